@@ -1,0 +1,127 @@
+//! Walks over an expression that meet each shared subtree once.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Expr, Kind, Quantity, Written};
+
+impl Expr {
+    /// The nodes directly below this one, the values of names included.
+    pub fn children(&self) -> Vec<&Expr> {
+        match self.kind() {
+            Kind::Number(..) | Kind::Pi | Kind::Time | Kind::Symbol(_) => Vec::new(),
+            Kind::Sum(all) | Kind::Product(all) | Kind::Call(_, all) | Kind::Vector(all) => all.iter().collect(),
+            Kind::Quotient(a, b) | Kind::Power(a, b) | Kind::Partial { of: a, by: b, .. } => vec![a, b],
+            Kind::Unspecified { argument: a, .. } | Kind::Rate(a) | Kind::Initial(a) => vec![a],
+            Kind::Named(_, a) | Kind::Defined(_, a) | Kind::Written(Written::Norm(a)) => vec![a],
+            Kind::Quantity(Quantity::Solve { residual, unknown }) => vec![residual, unknown],
+            Kind::Quantity(Quantity::Steepness { squares: all, .. } | Quantity::Mode { equilibrium: all, .. }) => {
+                all.iter().map(|(_, value)| value).collect()
+            }
+            Kind::Quantity(_) => Vec::new(),
+            Kind::Written(Written::Call(_, all)) => all.iter().collect(),
+            Kind::Written(
+                Written::Dot(a, b) | Written::Cross(a, b) | Written::Index(a, b) | Written::Relation(a, _, b),
+            ) => vec![a, b],
+        }
+    }
+
+    /// The same node over other children.
+    pub fn map_children(&self, mut map: impl FnMut(&Expr) -> Expr) -> Expr {
+        let mut kind = self.kind().clone();
+        let children: Vec<&mut Expr> = match &mut kind {
+            Kind::Number(..) | Kind::Pi | Kind::Time | Kind::Symbol(_) => Vec::new(),
+            Kind::Sum(all) | Kind::Product(all) | Kind::Call(_, all) | Kind::Vector(all) => all.iter_mut().collect(),
+            Kind::Quotient(a, b) | Kind::Power(a, b) | Kind::Partial { of: a, by: b, .. } => vec![a, b],
+            Kind::Unspecified { argument: a, .. } | Kind::Rate(a) | Kind::Initial(a) => vec![a],
+            Kind::Named(_, a) | Kind::Defined(_, a) | Kind::Written(Written::Norm(a)) => vec![a],
+            Kind::Quantity(Quantity::Solve { residual, unknown }) => vec![residual, unknown],
+            Kind::Quantity(Quantity::Steepness { squares: all, .. } | Quantity::Mode { equilibrium: all, .. }) => {
+                all.iter_mut().map(|(_, value)| value).collect()
+            }
+            Kind::Quantity(_) => Vec::new(),
+            Kind::Written(Written::Call(_, all)) => all.iter_mut().collect(),
+            Kind::Written(
+                Written::Dot(a, b) | Written::Cross(a, b) | Written::Index(a, b) | Written::Relation(a, _, b),
+            ) => vec![a, b],
+        };
+        let mut changed = false;
+        for child in children {
+            let mapped = map(child);
+            changed |= mapped != *child;
+            *child = mapped;
+        }
+        if changed { Expr::new(kind) } else { self.clone() }
+    }
+
+    /// Every distinct node of these expressions, each after the nodes below it.
+    pub fn nodes_of<'a>(roots: impl IntoIterator<Item = &'a Expr>) -> Vec<&'a Expr> {
+        let mut seen = FxHashSet::default();
+        let mut order = Vec::new();
+        let mut stack: Vec<_> = roots.into_iter().map(|root| (root, false)).collect();
+        stack.reverse();
+        while let Some((node, opened)) = stack.pop() {
+            if opened {
+                order.push(node);
+            } else if seen.insert(node) {
+                stack.push((node, true));
+                stack.extend(node.children().into_iter().rev().map(|child| (child, false)));
+            }
+        }
+        order
+    }
+
+    pub fn contains(&self, wanted: impl Fn(&Kind) -> bool) -> bool {
+        Self::nodes_of([self]).into_iter().any(|node| wanted(node.kind()))
+    }
+
+    /// Replaces the outermost nodes for which `replacement` has an answer.
+    pub fn replace(&self, mut replacement: impl FnMut(&Expr) -> Option<Expr>) -> Expr {
+        fn go(
+            node: &Expr,
+            replacement: &mut dyn FnMut(&Expr) -> Option<Expr>,
+            done: &mut FxHashMap<Expr, Expr>,
+        ) -> Expr {
+            if let Some(known) = done.get(node) {
+                return known.clone();
+            }
+            let new = replacement(node).unwrap_or_else(|| node.map_children(|child| go(child, replacement, done)));
+            done.insert(node.clone(), new.clone());
+            new
+        }
+        go(self, &mut replacement, &mut FxHashMap::default())
+    }
+
+    /// The scalars of a result such as `m l (cos θ, sin θ) / 2`; a scalar gives itself.
+    pub fn components(&self) -> Vec<Expr> {
+        match self.kind() {
+            Kind::Vector(components) => components.clone(),
+            Kind::Sum(_) | Kind::Product(_) | Kind::Quotient(..) => {
+                let parts: Vec<_> = self.children().into_iter().map(Expr::components).collect();
+                let length = parts.iter().map(Vec::len).max().unwrap_or(1);
+                let component = |i: usize| {
+                    let mut parts = parts.iter();
+                    self.map_children(|child| {
+                        parts.next().map_or(child, |part| part.get(i).unwrap_or(&part[0])).clone()
+                    })
+                };
+                (0..length).map(component).collect()
+            }
+            _ => vec![self.clone()],
+        }
+    }
+
+    /// The size as printed: names, numbers and function applications, exponents included.
+    /// Operators, signs and primes are free, and a named expression counts as its name.
+    pub fn symbols(&self) -> usize {
+        let below = || self.children().into_iter().map(Expr::symbols).sum::<usize>();
+        match self.kind() {
+            Kind::Number(value, super::Numeral::Fraction) if !value.is_integer() => 2,
+            Kind::Number(..) | Kind::Pi | Kind::Time | Kind::Symbol(_) | Kind::Named(..) | Kind::Defined(..) => 1,
+            Kind::Product(factors) if factors[0].is_integer(-1) => below() - 1,
+            Kind::Call(..) | Kind::Unspecified { .. } | Kind::Quantity(_) | Kind::Written(Written::Call(..)) => {
+                1 + below()
+            }
+            _ => below(),
+        }
+    }
+}

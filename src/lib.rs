@@ -1,0 +1,7 @@
+//! Derives the forces of constrained mechanics and checks them numerically.
+
+mod derivation;
+mod diagnostic;
+mod expr;
+mod model;
+mod verify;
