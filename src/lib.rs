@@ -4,4 +4,7 @@ mod derivation;
 mod diagnostic;
 mod expr;
 mod model;
+#[cfg(test)]
+mod testing;
 mod verify;
+mod worker;
