@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 
-use crate::worker::EngineLock;
+use crate::worker::{EngineLock, deep_thread};
 
 type Task = Box<dyn FnOnce() + Send>;
 
@@ -31,7 +31,7 @@ fn start_engine() -> Sender<Task> {
         lock.take(|| eprintln!("waiting for the engine")).expect("the lock can be taken");
         tasks.into_iter().for_each(|task| task());
     };
-    thread::Builder::new().name("engine".into()).stack_size(256 << 20).spawn(serve).expect("the engine thread starts");
+    deep_thread().name("engine".into()).spawn(serve).expect("the engine thread starts");
     sender
 }
 

@@ -2,6 +2,7 @@
 
 use std::fs::{File, Permissions, TryLockError};
 use std::io::{self, ErrorKind};
+use std::os::fd::AsFd;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
@@ -14,6 +15,11 @@ pub struct EngineLock(File);
 impl EngineLock {
     pub fn open() -> io::Result<Self> {
         Self::open_at(Path::new(LOCK_PATH))
+    }
+
+    /// A worker's, which it was given as its standard input.
+    pub fn inherited() -> io::Result<Self> {
+        Ok(Self(io::stdin().as_fd().try_clone_to_owned()?.into()))
     }
 
     /// Locking needs only the right to read, so one user's file serves them all.
