@@ -1,0 +1,3 @@
+//! The one test binary: each further one would link the engine again.
+
+mod architecture;
