@@ -2,9 +2,11 @@
 
 mod derivation;
 mod diagnostic;
+mod document;
 mod expr;
 mod model;
 #[cfg(test)]
 mod testing;
+mod render;
 mod verify;
 mod worker;

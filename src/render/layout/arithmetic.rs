@@ -1,0 +1,188 @@
+//! Numbers, sums, products, quotients and powers.
+
+use rug::{Integer, Rational};
+
+use super::{Binding, Joint, Laid, Layout, Mark, Node, Setting, is_degree, is_small};
+use crate::expr::{Expr, Function, Kind, Numeral};
+
+pub fn sum(terms: impl IntoIterator<Item = Laid>) -> Laid {
+    let mut row = Vec::new();
+    for term in terms {
+        if row.is_empty() {
+            row.push(term.whole());
+        } else {
+            row.push(Node::Joint(if term.negative { Joint::Minus } else { Joint::Plus }));
+            row.push(term.magnitude(Binding::Quotient));
+        }
+    }
+    Laid::new(Node::Row(row), Binding::Sum)
+}
+
+pub fn degrees(number: Node) -> Laid {
+    Laid::new(Node::Row(vec![number, Node::Mark(Mark::Degree)]), Binding::Product)
+}
+
+impl Layout<'_> {
+    pub(super) fn number(self, value: &Rational, numeral: Numeral) -> Laid {
+        let size = value.clone().abs();
+        let laid = match decimal(&size).filter(|_| numeral == Numeral::Decimal || size.is_integer()) {
+            Some(digits) => Laid::new(Node::Digits(digits), Binding::Atom),
+            None => self.divided(Node::digits(size.numer()), Joint::TightSlash, Node::digits(size.denom())),
+        };
+        Laid { negative: *value < 0, ..laid }
+    }
+
+    pub(super) fn divided(self, above: Node, slash: Joint, below: Node) -> Laid {
+        match self.setting {
+            Setting::Display => Laid::new(Node::Fraction(Box::new(above), Box::new(below)), Binding::Factor),
+            _ => Laid::new(Node::joined([above, below], slash), Binding::Quotient),
+        }
+    }
+
+    pub(super) fn product(self, factors: &[Expr]) -> Laid {
+        let (coefficient, rest) = match factors {
+            [first, rest @ ..] if first.as_number().is_some() && !rest.is_empty() => (Some(first), rest),
+            _ => (None, factors),
+        };
+        let mut negative = false;
+        let mut rest = rest;
+        let mut laid = Vec::new();
+        if let Some(coefficient) = coefficient {
+            let mut number = self.lay(coefficient);
+            negative = std::mem::take(&mut number.negative);
+            if is_degree(&rest[0]) && number.binding == Binding::Atom {
+                number = degrees(number.node);
+                rest = &rest[1..];
+            } else if self.is_typed() {
+                // `1/2 m v²` has one reading.
+                number.binding = Binding::Factor;
+            }
+            if !coefficient.is_integer(-1) || rest.len() + 1 < factors.len() {
+                laid.push((coefficient, number));
+            }
+        }
+        laid.extend(rest.iter().map(|factor| (factor, self.lay(factor))));
+        if let Some((_, first)) = laid.first_mut().filter(|_| coefficient.is_none()) {
+            negative = std::mem::take(&mut first.negative);
+        }
+        Laid { negative, ..self.factors(laid) }
+    }
+
+    fn factors(self, mut factors: Vec<(&Expr, Laid)>) -> Laid {
+        if factors.len() == 1 && !factors[0].1.negative {
+            return factors.remove(0).1;
+        }
+        let mut backwards: Vec<Node> = Vec::new();
+        for (factor, laid) in factors.into_iter().rev() {
+            let next = backwards.last().map(Node::first);
+            let before_function = matches!(next, Some(Node::Function(function)) if *function != Function::Sqrt);
+            let node = match next {
+                Some(_) if !before_function && ends_bare(&laid.node) => self.closed(factor, laid),
+                _ => laid.at_least(Binding::Product),
+            };
+            if let Some(next) = next {
+                backwards.push(Node::Joint(if reads_as_number(next) { Joint::Dot } else { Joint::Beside }));
+            }
+            backwards.push(node);
+        }
+        backwards.reverse();
+        Laid::new(Node::Row(backwards), Binding::Product)
+    }
+
+    /// A factor that ends in a bare argument, shut off from what follows it: `sin(θ) x`.
+    fn closed(self, factor: &Expr, laid: Laid) -> Node {
+        match (laid.node, laid.binding) {
+            (Node::Row(mut row), Binding::Bare) if !laid.negative => {
+                let argument = row.pop();
+                row.remove(0).applied(argument)
+            }
+            _ => self.expr(factor).bracketed(),
+        }
+    }
+
+    pub(super) fn quotient(self, above: &Expr, below: &Expr) -> Laid {
+        let (mut numerator, denominator) = (self.tier(above), self.tier(below));
+        let negative = std::mem::take(&mut numerator.negative);
+        let laid = if self.setting == Setting::Display {
+            self.divided(numerator.node, Joint::Slash, denominator.whole())
+        } else {
+            let is_symbol = |laid: &Laid| laid.binding == Binding::Atom && is_plain(&laid.node) && !laid.negative;
+            let slash = if is_symbol(&numerator) && is_symbol(&denominator) { Joint::TightSlash } else { Joint::Slash };
+            self.divided(numerator.magnitude(Binding::Product), slash, denominator.at_least(Binding::Bare))
+        };
+        Laid { negative, ..laid }
+    }
+
+    /// A numerator or a denominator, in which small quotients are not stacked again.
+    fn tier(self, expr: &Expr) -> Laid {
+        let term = |term: &Expr| if is_small(term) { self.inline().lay(term) } else { self.lay(term) };
+        match expr.kind() {
+            Kind::Sum(terms) => sum(terms.iter().map(term)),
+            _ => term(expr),
+        }
+    }
+
+    pub(super) fn power(self, base: &Expr, exponent: &Expr) -> Laid {
+        let is_whole = exponent.as_number().is_some_and(|number| number.is_integer() && *number > 0);
+        let raised = self.inline().lay(exponent);
+        let script = match self.is_typed() {
+            true if raised.negative || !is_plain(&raised.node) => raised.whole().bracketed(),
+            _ => raised.whole(),
+        };
+        match base.kind() {
+            Kind::Call(function, arguments) if is_whole && takes_exponent(*function) => {
+                self.call(*function, Node::Function(*function).raised(script), arguments)
+            }
+            _ => Laid::new(self.lay(base).at_least(Binding::Atom).raised(script), Binding::Factor),
+        }
+    }
+}
+
+/// The digits of a number that is not negative, where they end.
+fn decimal(number: &Rational) -> Option<String> {
+    let (odd, twos) = number.denom().clone().remove_factor(&Integer::from(2));
+    let (rest, fives) = odd.remove_factor(&Integer::from(5));
+    if rest != 1 {
+        return None;
+    }
+    let places = twos.max(fives);
+    let digits = (Integer::from(Integer::u_pow_u(10, places)) * number.numer() / number.denom()).to_string();
+    let places = places as usize;
+    let digits = "0".repeat((places + 1).saturating_sub(digits.len())) + &digits;
+    let (whole, fraction) = digits.split_at(digits.len() - places);
+    Some(if places == 0 { digits } else { format!("{whole}.{fraction}") })
+}
+
+/// A name or a number, and nothing more.
+fn is_plain(node: &Node) -> bool {
+    match node {
+        Node::Letters(_) | Node::Digits(_) => true,
+        Node::Scripted(name) => is_plain(&name.base) && name.primes + name.dots == 0 && name.exponent.is_none(),
+        _ => false,
+    }
+}
+
+fn ends_bare(node: &Node) -> bool {
+    match node {
+        Node::Row(row) => match row.as_slice() {
+            [.., Node::Joint(Joint::Argument), _] => true,
+            [Node::Function(Function::Sqrt), radicand] => !matches!(radicand, Node::Fenced(..)),
+            [.., Node::Joint(Joint::Beside | Joint::Dot), last] => ends_bare(last),
+            _ => false,
+        },
+        _ => false,
+    }
+}
+
+/// Whether a factor that starts so would run into a number before it, as in 2 3 or 2 ½.
+fn reads_as_number(first: &Node) -> bool {
+    match first {
+        Node::Fraction(above, below) => matches!((&**above, &**below), (Node::Digits(_), Node::Digits(_))),
+        _ => matches!(first, Node::Digits(_)),
+    }
+}
+
+fn takes_exponent(function: Function) -> bool {
+    use Function::{Cos, Cosh, Cot, Csc, Sec, Sin, Sinh, Tan, Tanh};
+    matches!(function, Sin | Cos | Tan | Cot | Sec | Csc | Sinh | Cosh | Tanh)
+}

@@ -1,0 +1,106 @@
+//! The notation that a document adds to the system's expressions: matrices by name, units, rounded values.
+
+use super::{Binding, Fence, Joint, Laid, Layout, Mark, Node, arithmetic};
+use crate::document::Maths;
+use crate::expr::{Expr, Name};
+use crate::model::Unit;
+
+const SIGNIFICANT_DIGITS: usize = 6;
+
+impl Layout<'_> {
+    pub fn maths(self, maths: &Maths) -> Node {
+        self.lay_maths(maths).whole()
+    }
+
+    /// A formula before its unit.
+    pub fn measured(self, maths: &Maths, unit: &Unit) -> Node {
+        let mut laid = self.lay_maths(maths);
+        let negative = std::mem::take(&mut laid.negative);
+        let size = Node::joined([laid.magnitude(Binding::Quotient), self.unit(unit)], Joint::Thin);
+        if negative { size.negated() } else { size }
+    }
+
+    fn lay_maths(self, maths: &Maths) -> Laid {
+        let atom = |node| Laid::new(node, Binding::Atom);
+        let base = |maths| self.lay_maths(maths).at_least(Binding::Atom);
+        match maths {
+            Maths::Expr(expr) => self.lay(expr),
+            Maths::Array(letters) if self.is_typed() && self.system.declares(&Name::new(letters)) => {
+                atom(Node::Bold(letters).fenced(Fence::Square))
+            }
+            Maths::Array(letters) => atom(Node::Bold(letters)),
+            Maths::Subscripted(stem, subscript) => atom(base(stem).sub(self.inline().maths(subscript))),
+            Maths::Transposed(matrix) => atom(base(matrix).raised(Node::Mark(Mark::Transpose))),
+            Maths::Inverse(matrix) => atom(base(matrix).raised(Node::digits(1).negated())),
+            Maths::Rate(of, order) => self.differentiated(base(of), *order),
+            Maths::Partial(of, by) => {
+                let laid = self.partial_sign(base(of), self.inline().lay_maths(by).at_least(Binding::Atom));
+                Laid::new(laid.node, Binding::Factor)
+            }
+            Maths::ByTime => Laid::new(self.by_time(None, 1).node, Binding::Factor),
+            Maths::Sum(terms) => arithmetic::sum(terms.iter().map(|term| self.lay_maths(term))),
+            Maths::Negative(of) => {
+                let laid = self.lay_maths(of);
+                Laid { negative: !laid.negative, ..laid }
+            }
+            Maths::Product(factors) => {
+                let factors = factors.iter().map(|factor| self.lay_maths(factor).at_least(Binding::Product));
+                Laid::new(Node::joined(factors, Joint::Beside), Binding::Product)
+            }
+            Maths::Applied(form, arguments) => {
+                let arguments = Node::joined(arguments.iter().map(|argument| self.maths(argument)), Joint::Comma);
+                atom(Node::Row(vec![base(form), arguments.fenced(Fence::Square)]))
+            }
+            Maths::Chain(first, rest) => {
+                let rest = rest.iter().flat_map(|(sign, side)| [Node::Joint(Joint::Relation(*sign)), self.maths(side)]);
+                Laid::new(Node::Row([self.maths(first)].into_iter().chain(rest).collect()), Binding::Sum)
+            }
+            Maths::Unit(unit) => Laid::new(self.unit(unit), Binding::Quotient),
+            Maths::Rounded(values) => match values.as_slice() {
+                [value] => self.rounded(*value),
+                _ => atom(self.vector(values.iter().map(|value| self.rounded(*value).whole()).collect())),
+            },
+        }
+    }
+
+    fn unit(self, unit: &Unit) -> Node {
+        let side = |sign: i32| -> Vec<Node> {
+            let powers = unit.0.iter().filter(|(_, (above, _))| above.signum() == sign);
+            let power = |(symbol, (above, below)): &(String, (i32, i32))| {
+                let symbol = Node::Upright(symbol.clone());
+                let exponent = self.inline().expr(&Expr::number((above.abs(), *below)));
+                match (above.abs(), below) {
+                    (1, 1) => symbol,
+                    (_, 2..) if self.is_typed() => symbol.raised(exponent.bracketed()),
+                    _ => symbol.raised(exponent),
+                }
+            };
+            powers.map(power).collect()
+        };
+        let (above, below) = (side(1), side(-1));
+        let above = if above.is_empty() { Node::digits(1) } else { Node::joined(above, Joint::Thin) };
+        match below.len() {
+            0 => above,
+            1 => Node::joined([above].into_iter().chain(below), Joint::TightSlash),
+            _ => Node::joined([above, Node::joined(below, Joint::Thin).bracketed()], Joint::TightSlash),
+        }
+    }
+
+    fn rounded(self, value: f64) -> Laid {
+        let trimmed = |digits: &str| match digits.contains('.') {
+            true => Node::digits(digits.trim_end_matches('0').trim_end_matches('.')),
+            false => Node::digits(digits),
+        };
+        let scientific = format!("{:.*e}", SIGNIFICANT_DIGITS - 1, value.abs());
+        let (mantissa, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
+        let exponent: i32 = exponent.parse().unwrap_or(0);
+        let laid = match usize::try_from(SIGNIFICANT_DIGITS as i32 - 1 - exponent) {
+            Ok(places) if exponent >= -4 => Laid::new(trimmed(&format!("{:.places$}", value.abs())), Binding::Atom),
+            _ => {
+                let scale = self.expr(&Expr::number(10).pow(Expr::number(exponent)));
+                Laid::new(Node::joined([trimmed(mantissa), scale], Joint::Cross), Binding::Product)
+            }
+        };
+        Laid { negative: value < 0.0, ..laid }
+    }
+}
