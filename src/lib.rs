@@ -1,6 +1,8 @@
 //! Derives the forces of constrained mechanics and checks them numerically.
 
+mod algebra;
 mod derivation;
+mod present;
 mod diagnostic;
 mod document;
 mod expr;

@@ -148,7 +148,7 @@ fn decimal(number: &Rational) -> Option<String> {
     let places = twos.max(fives);
     let digits = (Integer::from(Integer::u_pow_u(10, places)) * number.numer() / number.denom()).to_string();
     let places = places as usize;
-    let digits = "0".repeat((places + 1).saturating_sub(digits.len())) + &digits;
+    let digits = "0".repeat((places + 1).saturating_sub(digits.len())) + digits.as_str();
     let (whole, fraction) = digits.split_at(digits.len() - places);
     Some(if places == 0 { digits } else { format!("{whole}.{fraction}") })
 }

@@ -1,0 +1,117 @@
+//! Roots, absolute values and signs, simplified by what is known to be positive.
+
+use super::{Atom, Poly, Ratio, Undefined, Value, Var, Wave};
+
+/// Larger factors of a number stay together under their root or logarithm.
+const LARGEST_PRIME: u32 = 1000;
+
+/// The small primes in a number, and what is left, with powers that are negative below the line.
+pub(super) fn prime_factors(number: &Ratio) -> Vec<(Poly, i64)> {
+    let (above, below) = number.abs().to_multi_prec().into_numer_denom();
+    let mut factors = Vec::new();
+    let mut found =
+        |base: rug::Integer, power| factors.push((Poly::constant(super::engine::ratio(&base.into())), power));
+    for (mut rest, side) in [(above, 1), (below, -1)] {
+        for prime in 2..LARGEST_PRIME {
+            if rest > 1 && rest.is_divisible_u(prime) {
+                found(prime.into(), side * i64::from(rest.remove_factor_mut(&prime.into())));
+            }
+        }
+        if rest > 1 && rest.is_perfect_square() {
+            found(rest.sqrt(), 2 * side);
+        } else if rest > 1 {
+            found(rest, side);
+        }
+    }
+    factors
+}
+
+/// The root of a factor that is not negative.
+fn root_of_factor(factor: &Poly, degree: u32) -> Result<Value, Undefined> {
+    let fraction = |angle: &super::Scaled| angle.value().scaled(&Ratio::new(1, i64::from(degree)));
+    if let [var] = factor.vars()[..]
+        && let Atom::Wave(wave, angle) = &*var.atom()
+    {
+        let (one, atom) = (Poly::constant(1), Poly::from(var));
+        let half_angle = |part: Value| Ok(&Value::number(2).sqrt()? * &part.abs());
+        match (wave, degree) {
+            (Wave::Exp, _) if *factor == atom => return fraction(angle).exp(),
+            (Wave::Cos, 2) if *factor == &one - &atom => return half_angle(fraction(angle).sin_cos()?.0),
+            (Wave::Cos, 2) if *factor == &one + &atom => return half_angle(fraction(angle).sin_cos()?.1),
+            _ => {}
+        }
+    }
+    Ok(Var::of(Atom::Root(factor.clone(), degree)).into())
+}
+
+impl Value {
+    pub fn sqrt(&self) -> Result<Self, Undefined> {
+        self.root(2)
+    }
+
+    /// Factors of known sign get roots of their own, so that √a √b and √(a b) are one value.
+    pub(super) fn root(&self, degree: u32) -> Result<Self, Undefined> {
+        if self.is_zero() {
+            return Ok(Self::default());
+        }
+        // The root is `outside` times that of `inside` over `unknown_below`.
+        let (mut inside, mut outside) = (Self::from(self.numerator().clone()), Self::number(1));
+        let mut unknown_below = Self::number(1);
+        for (factor, power) in self.denominator() {
+            let (value, lacking) = (Self::from(factor.clone()), power.next_multiple_of(degree) - power);
+            if lacking == 0 || factor.definite().is_some() {
+                inside = &inside * &value.pow(lacking);
+                outside = outside.over(&value.abs().pow(power.div_ceil(degree)))?;
+            } else {
+                unknown_below = &unknown_below * &value.pow(power % degree);
+                outside = outside.over(&value.abs().pow(power / degree))?;
+            }
+        }
+        let (content, factors) = inside.numerator().factors_by_relations();
+        let mut unknown = Self::number(if content.is_negative() { -1 } else { 1 });
+        for (prime, power) in prime_factors(&content) {
+            outside = &outside * &root_of_factor(&prime, degree)?.powi(power)?;
+        }
+        for (factor, power) in factors {
+            outside = &outside * &Self::from(factor.clone()).abs().pow(power / degree);
+            // An odd root of a whole power keeps its sign.
+            if !degree.is_multiple_of(2) && !(power / degree).is_multiple_of(2) {
+                outside = &outside * &Self::from(factor.clone()).signum();
+            }
+            match (power % degree, factor.definite().map(|sign| Ratio::from(sign.unit()))) {
+                (0, _) => {}
+                (left, Some(unit)) => {
+                    outside = &outside * &root_of_factor(&factor.scaled(&unit), degree)?.pow(left);
+                    unknown = &unknown * &Self::number(unit).pow(left);
+                }
+                (left, None) => unknown = &unknown * &Self::from(factor).pow(left),
+            }
+        }
+        let whole = |radicand: &Self| Self::from(Var::of(Atom::Root(radicand.numerator().clone(), degree)));
+        match (unknown.as_number(), unknown_below.as_number()) {
+            (Some(sign), Some(_)) if sign.is_negative() => Err(Undefined::NotReal),
+            (Some(_), Some(_)) => Ok(outside),
+            (Some(sign), None) => outside.over(&whole(&unknown_below.scaled(&sign))),
+            (None, _) => (&outside * &whole(&(&unknown * &unknown_below.pow(degree - 1)))).over(&unknown_below.abs()),
+        }
+    }
+
+    pub fn abs(&self) -> Self {
+        &self.signum() * self
+    }
+
+    /// The sign where the value is not zero, with an atom for each factor whose sign is open.
+    pub fn signum(&self) -> Self {
+        if self.is_zero() {
+            return Self::default();
+        }
+        let (content, factors) = self.numerator().factors_by_relations();
+        let odd = factors.iter().chain(self.denominator()).filter(|(_, power)| power % 2 == 1);
+        odd.fold(Self::number(if content.is_negative() { -1 } else { 1 }), |sign, (factor, _)| {
+            match factor.definite() {
+                Some(known) => sign.scaled(&known.unit().into()),
+                None => &sign * &Var::of(Atom::Sign(factor.clone())).into(),
+            }
+        })
+    }
+}

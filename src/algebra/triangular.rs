@@ -1,0 +1,212 @@
+//! Reduction by a set of polynomial equations, after Ritt and Wu.
+//!
+//! Each equation is solved for a power of one atom. That divides by its leading coefficient, so a
+//! reduction holds wherever those are not zero, and by continuity wherever both sides have a value.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use rustc_hash::FxHashMap;
+
+use super::{Budget, Poly, Substitution, Undefined, Value, Var};
+
+/// Rounds of rewriting after which a value is left as it is.
+const MOST_ROUNDS: usize = 40;
+
+/// varᵈ = Σ lower[k] varᵏ, where d is the length of `lower`.
+#[derive(Clone)]
+struct Rule {
+    equation: Poly,
+    lead: Poly,
+    lower: Vec<Value>,
+}
+
+#[derive(Clone)]
+pub struct Triangular {
+    rules: BTreeMap<Var, Rule>,
+    /// How soon each atom is to be eliminated, greatest first.
+    order: FxHashMap<Var, (u32, usize)>,
+    contradictory: bool,
+    allowance: u64,
+}
+
+impl Triangular {
+    /// `urgency` says how much each atom is to be got rid of; `None` keeps it. Building the rules,
+    /// and each later reduction, may take up to `allowance` of work.
+    pub fn new(equations: &[Value], urgency: impl Fn(Var) -> Option<u32>, allowance: u64) -> Self {
+        let mut queue: VecDeque<_> = equations.iter().map(|equation| equation.numerator().clone()).collect();
+        let mut set = Self { rules: BTreeMap::new(), order: FxHashMap::default(), contradictory: false, allowance };
+        set.choose_order(queue.make_contiguous(), &urgency);
+        let budget = Budget::of(allowance);
+        for _ in 0..MOST_ROUNDS * (1 + equations.len()) {
+            let Some(equation) = queue.pop_front().filter(|_| !budget.is_spent()) else { break };
+            queue.extend(set.insert(&equation, &urgency, budget));
+        }
+        if !queue.is_empty() || budget.is_spent() {
+            set.drop_vanishing_leads(budget);
+        }
+        set
+    }
+
+    /// An atom that stands in few equations, and simply, goes first: then little has to be combined.
+    fn choose_order(&mut self, equations: &[Poly], urgency: &impl Fn(Var) -> Option<u32>) {
+        let mut uses: FxHashMap<Var, usize> = FxHashMap::default();
+        let mut options = Vec::new();
+        for equation in equations {
+            equation.vars().into_iter().for_each(|var| *uses.entry(var).or_default() += 1);
+            options.push(main_candidates(equation, urgency));
+        }
+        let mut left: Vec<usize> = (0..equations.len()).collect();
+        loop {
+            let all = left.iter().flat_map(|&place| options[place].iter().map(move |option| (place, option)));
+            let fresh = all.filter(|(_, (_, var))| !self.order.contains_key(var));
+            let Some((place, &(_, var))) = fresh.min_by_key(|(_, (cost, var))| (uses[var].min(2), *cost, uses[var]))
+            else {
+                break;
+            };
+            self.promote(var, urgency);
+            left.retain(|other| *other != place);
+            equations[place].vars().into_iter().for_each(|var| *uses.entry(var).or_default() -= 1);
+        }
+    }
+
+    fn promote(&mut self, var: Var, urgency: &impl Fn(Var) -> Option<u32>) {
+        let place = usize::MAX - self.order.len();
+        self.order.entry(var).or_insert((urgency(var).unwrap_or(0), place));
+    }
+
+    /// Returns the equations that must be inserted in consequence.
+    fn insert(&mut self, equation: &Poly, urgency: &impl Fn(Var) -> Option<u32>, budget: Budget) -> Vec<Poly> {
+        let Ok(remainder) = self.remainder(equation, budget).map(|value| essential(value.numerator())) else {
+            return Vec::new();
+        };
+        if remainder.is_zero() {
+            return Vec::new();
+        }
+        self.contradictory |= remainder.as_constant().is_some();
+        let candidates = main_candidates(&remainder, urgency);
+        let ordered = candidates.iter().filter_map(|(_, var)| Some((self.order.get(var)?, *var))).max();
+        let Some(var) = ordered.map(|(_, var)| var).or(candidates.iter().min().map(|(_, var)| *var)) else {
+            return Vec::new();
+        };
+        self.promote(var, urgency);
+        let mut coefficients = remainder.coefficients(var);
+        let lead = coefficients.pop().unwrap_or_default();
+        let Ok(inverse) = Value::from(-&lead).inverse() else { return Vec::new() };
+        let lower: Vec<_> = coefficients.into_iter().map(|coefficient| &Value::from(coefficient) * &inverse).collect();
+        let mut consequences = Vec::new();
+        if let (Some((degree, power)), [value]) = (var.relation(), &lower[..]) {
+            consequences.push((&value.pow(degree) - &power.into()).numerator().clone());
+        }
+        consequences.extend(self.rules.insert(var, Rule { equation: remainder, lead, lower }).map(|old| old.equation));
+        consequences.extend(self.drop_vanishing_leads(budget));
+        consequences
+    }
+
+    /// A rule whose leading coefficient is zero by the others says nothing; returns its equation.
+    fn drop_vanishing_leads(&mut self, budget: Budget) -> Vec<Poly> {
+        let is_sound = |rule: &Rule| {
+            rule.lead.as_constant().is_some() || self.remainder(&rule.lead, budget).is_ok_and(|lead| !lead.is_zero())
+        };
+        let unsound: Vec<_> = self.rules.iter().filter(|(_, rule)| !is_sound(rule)).map(|(var, _)| *var).collect();
+        unsound.into_iter().filter_map(|var| self.rules.remove(&var)).map(|rule| rule.equation).collect()
+    }
+
+    /// One rewriting of a polynomial, by the most urgent rule that applies.
+    fn step(&self, poly: &Poly) -> Result<Option<Value>, Undefined> {
+        let applies =
+            |(var, power): &(Var, u32)| self.rules.get(var).is_some_and(|rule| *power as usize >= rule.lower.len());
+        let Some(var) = poly.powers().filter(applies).map(|(var, _)| var).max_by_key(|var| self.order.get(var)) else {
+            return self.step_inside(poly);
+        };
+        let lower = &self.rules[&var].lower;
+        let mut coefficients: Vec<Value> = poly.coefficients(var).into_iter().map(Value::from).collect();
+        while coefficients.len() > lower.len() {
+            let top = coefficients.pop().unwrap_or_default();
+            let start = coefficients.len() - lower.len();
+            for (coefficient, factor) in coefficients[start..].iter_mut().zip(lower) {
+                *coefficient = &*coefficient + &(&top * factor);
+            }
+        }
+        let atom = Value::from(var);
+        Ok(Some(coefficients.iter().zip(0..).map(|(coefficient, power)| coefficient * &atom.pow(power)).sum()))
+    }
+
+    /// Rewrites within sines and roots: by rules of the first degree, and radicands by all.
+    fn step_inside(&self, poly: &Poly) -> Result<Option<Value>, Undefined> {
+        let value = Value::from(poly.clone());
+        for var in poly.vars().into_iter().filter(|var| !var.is_leaf() && !var.is_held()) {
+            let mut leaves = Value::from(var).leaves().into_iter();
+            let solved = leaves.find_map(|leaf| match &self.rules.get(&leaf)?.lower[..] {
+                [image] if !image.leaves().contains(&leaf) => Some((leaf, image.clone())),
+                _ => None,
+            });
+            if let Some(solved) = solved {
+                return Substitution::from_iter([solved]).apply(&value).map(Some);
+            }
+            if let super::Atom::Root(radicand, degree) = &*var.atom()
+                && !self.rules.contains_key(&var)
+                && let Some(shorter) =
+                    self.step(radicand)?.filter(|shorter| shorter.weight() < radicand.len() + radicand.powers().count())
+            {
+                return value.with_var(var, &shorter.root(*degree)?).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The polynomial's remainder times something that is not zero.
+    fn remainder(&self, poly: &Poly, budget: Budget) -> Result<Value, Undefined> {
+        let mut value = Value::from(poly.clone());
+        for _ in 0..MOST_ROUNDS + 2 * self.rules.len() {
+            let Some(next) = self.step(value.numerator())?.filter(|_| !budget.is_spent()) else { break };
+            value = next.numerator().clone().into();
+        }
+        Ok(value)
+    }
+
+    /// A value that is equal wherever the equations hold, in as few urgent atoms as they allow.
+    pub fn reduce(&self, value: &Value) -> Result<Value, Undefined> {
+        let (mut value, budget) = (value.clone(), Budget::of(self.allowance));
+        for _ in 0..MOST_ROUNDS + 2 * self.rules.len() {
+            let next = value.map_polys(|poly| Ok(self.step(poly)?.unwrap_or_else(|| poly.clone().into())))?;
+            if next == value || budget.is_spent() {
+                return Ok(next);
+            }
+            value = next;
+        }
+        Ok(value)
+    }
+
+    /// True only if it is zero wherever the equations hold, and they are not plainly contradictory.
+    pub fn shows_zero(&self, value: &Value) -> bool {
+        let budget = Budget::of(self.allowance);
+        let vanishes = |poly| self.remainder(poly, budget).map(|remainder| remainder.is_zero());
+        !self.contradictory
+            && vanishes(value.numerator()) == Ok(true)
+            && value.denominator().iter().all(|(factor, _)| vanishes(factor) == Ok(false))
+    }
+}
+
+/// Without repeated factors and those that are never zero.
+fn essential(equation: &Poly) -> Poly {
+    if equation.is_zero() || equation.len() > 80 {
+        return equation.clone();
+    }
+    let factors = equation.factors_by_relations().1.into_iter();
+    let factors = factors.filter(|(factor, _)| !factor.definite().is_some_and(|sign| sign.is_strict()));
+    super::value::reduced(factors.fold(Poly::constant(1), |product, (factor, _)| &product * &factor))
+}
+
+/// The most urgent atoms of an equation, each with the cost of solving for it.
+fn main_candidates(equation: &Poly, urgency: &impl Fn(Var) -> Option<u32>) -> Vec<((bool, u32, usize), Var)> {
+    let vars = equation.vars();
+    let Some(greatest) = vars.iter().filter_map(|var| urgency(*var)).max() else { return Vec::new() };
+    // Solving for a sine in terms of its own cosine would go round in circles.
+    let related: Vec<_> = vars.iter().filter_map(|var| var.relation()).flat_map(|(_, power)| power.vars()).collect();
+    let cost = |var: Var| {
+        let lead = Value::from(equation.coefficients(var).pop().unwrap_or_default());
+        (lead.any_var(|var| urgency(var).is_some_and(|own| own > 0)), equation.degree(var), lead.weight())
+    };
+    let urgent = vars.iter().copied().filter(|var| urgency(*var) == Some(greatest) && !related.contains(var));
+    urgent.map(|var| (cost(var), var)).collect()
+}
