@@ -7,6 +7,7 @@ mod diagnostic;
 mod document;
 mod expr;
 mod model;
+mod numeric;
 #[cfg(test)]
 mod testing;
 mod render;

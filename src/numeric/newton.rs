@@ -1,0 +1,219 @@
+//! Moves a state onto some equations by the shortest steps, however many or dependent they are.
+
+use rustc_hash::FxHashMap;
+
+use super::graph::{Graph, Id, Uses};
+use super::real::{Precision, Real};
+use super::sparse::Factors;
+use super::state::{State, Variable};
+use super::tape::Tape;
+
+/// Which variables may move. Each kind includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Leeway {
+    Speeds,
+    Coordinates,
+    /// Parameters and time too.
+    Everything,
+}
+
+impl Leeway {
+    fn needed_for(variable: Variable) -> Self {
+        match variable {
+            _ if variable.is_speed() => Self::Speeds,
+            _ if variable.is_position() => Self::Coordinates,
+            _ => Self::Everything,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Equations {
+    residuals: Tape,
+    slopes: Tape,
+    /// The row and the unknown of each slope.
+    places: Vec<(usize, usize)>,
+    unknowns: Vec<Variable>,
+    count: usize,
+}
+
+impl Equations {
+    pub fn new(graph: &mut Graph, residuals: &[Id]) -> Self {
+        let (mut slopes, mut places, mut unknowns) = (Vec::new(), Vec::new(), Vec::new());
+        let mut columns = FxHashMap::default();
+        for (row, residual) in residuals.iter().enumerate() {
+            for (leaf, slope) in graph.gradient(&[(*residual, Id::ONE)], Uses::VARIABLE) {
+                let Some(variable) = graph.as_variable(leaf) else { continue };
+                let column = *columns.entry(variable).or_insert_with(|| {
+                    unknowns.push(variable);
+                    unknowns.len() - 1
+                });
+                places.push((row, column));
+                slopes.push(slope);
+            }
+        }
+        let count = residuals.len();
+        Self { residuals: Tape::new(graph, residuals), slopes: Tape::new(graph, &slopes), places, unknowns, count }
+    }
+
+    pub fn cost(&self) -> usize {
+        self.residuals.cost() + self.slopes.cost()
+    }
+
+    pub fn has_unknowns(&self) -> bool {
+        !self.unknowns.is_empty()
+    }
+
+    /// The equations that the state does not meet to its precision.
+    pub fn unmet<R: Real>(&self, state: &State<R>) -> Vec<usize> {
+        let (residuals, sizes) = self.measure(state);
+        (0..self.count).filter(|row| !is_met(&residuals[*row], sizes[*row])).collect()
+    }
+
+    fn measure<R: Real>(&self, state: &State<R>) -> (Vec<R>, Vec<f64>) {
+        let values = self.residuals.run(state);
+        (values.outputs().cloned().collect(), values.sizes())
+    }
+
+    fn linearise<R: Real>(&self, state: &State<R>, leeway: Leeway) -> Linear<R> {
+        let slopes = self.slopes.run(state);
+        let movable = |column: usize| Leeway::needed_for(self.unknowns[column]) <= leeway;
+        let entries = self.places.iter().zip(slopes.outputs()).filter(|((_, column), _)| movable(*column));
+        let entries = entries.map(|(&(row, column), slope)| (row, column, slope.clone()));
+        Linear::new(self.count, self.unknowns.len(), entries.collect())
+    }
+
+    fn shift<R: Real>(&self, state: &mut State<R>, step: impl IntoIterator<Item = R>) {
+        self.unknowns.iter().zip(step).for_each(|(variable, change)| state[*variable] = state[*variable].plus(&change));
+    }
+
+    /// Levenberg and Marquardt's method. Gives the number of steps taken, if it arrives.
+    pub fn descend<R: Real>(&self, state: &mut State<R>, leeway: Leeway) -> Option<usize> {
+        let precision = state.precision();
+        let mut damping = if precision == Precision::DOUBLE { Damping::default() } else { Damping::NONE };
+        let (mut residuals, mut sizes) = self.measure(state);
+        for steps in 0..2 * precision.0 as usize + 40 {
+            if residuals.iter().zip(&sizes).all(|(residual, size)| is_met(residual, *size)) {
+                return Some(steps);
+            }
+            let linear = self.linearise(state, leeway);
+            let before = linear.distance(&residuals);
+            (*state, (residuals, sizes)) = damping.search(before, |damping| {
+                let mut trial = state.clone();
+                self.shift(&mut trial, linear.factored(damping, precision)?.step(&residuals));
+                let measured = self.measure(&trial);
+                Some((linear.distance(&measured.0), (trial, measured)))
+            })?;
+        }
+        None
+    }
+
+    /// From a state that meets the equations in `f64` to one that does at its own precision.
+    /// One factorisation in `f64` serves every step, unless the root is a singular one.
+    pub fn polish<R: Real>(&self, state: &mut State<R>, leeway: Leeway) -> Option<()> {
+        let (mut residuals, sizes) = self.measure(state);
+        let met =
+            |residuals: &[R]| residuals.iter().zip(&sizes).all(|(residual, size)| is_met(residual, *size / 256.0));
+        if met(&residuals) {
+            return Some(());
+        }
+        let (precision, linear) = (state.precision(), self.linearise(&state.rounded(), leeway));
+        if let Some(factored) = linear.factored(0.0, Precision::DOUBLE) {
+            let mut before = f64::INFINITY;
+            while !met(&residuals) {
+                let rounded: Vec<f64> = residuals.iter().map(R::rounded).collect();
+                let distance = linear.distance(&rounded);
+                if !(0.0..before * 1e-3).contains(&distance) {
+                    return self.descend(state, leeway).map(|_| ());
+                }
+                before = distance;
+                self.shift(state, factored.step(&rounded).into_iter().map(|change| R::of(change, precision)));
+                residuals = self.residuals.run(state).outputs().cloned().collect();
+            }
+            return Some(());
+        }
+        self.descend(state, leeway).map(|_| ())
+    }
+}
+
+fn is_met<R: Real>(residual: &R, size: f64) -> bool {
+    residual.magnitude() <= size * residual.precision().tolerance() && residual.has_value()
+}
+
+/// How strongly a step is held back, and how many steps in a row have gained little.
+pub struct Damping {
+    strength: f64,
+    idle: usize,
+}
+
+impl Default for Damping {
+    fn default() -> Self {
+        Self { strength: 1e-4, idle: 0 }
+    }
+}
+
+impl Damping {
+    const NONE: Self = Self { strength: 0.0, idle: 0 };
+
+    /// The first trial whose distance is below `before`; `None` once there is no more to gain.
+    pub fn search<T>(&mut self, before: f64, mut trial: impl FnMut(f64) -> Option<(f64, T)>) -> Option<T> {
+        while self.strength < 1e4 && self.idle < 4 && before.is_finite() {
+            match trial(self.strength) {
+                Some((after, outcome)) if after < before => {
+                    self.idle = if after > 0.98 * before { self.idle + 1 } else { 0 };
+                    self.strength *= (after / before).min(0.5).powi(2);
+                    return Some(outcome);
+                }
+                _ => self.strength = (self.strength * 8.0).max(1e-3),
+            }
+        }
+        None
+    }
+}
+
+/// A Jacobian, with its rows scaled to unit length so that scaling an equation changes nothing.
+pub struct Linear<R> {
+    columns: usize,
+    entries: Vec<(usize, usize, R)>,
+    weights: Vec<f64>,
+}
+
+pub struct Factored<'a, R> {
+    linear: &'a Linear<R>,
+    factors: Factors<R>,
+}
+
+impl<R: Real> Linear<R> {
+    pub fn new(rows: usize, columns: usize, entries: Vec<(usize, usize, R)>) -> Self {
+        let mut lengths = vec![0.0f64; rows];
+        entries.iter().for_each(|(row, _, slope)| lengths[*row] = lengths[*row].hypot(slope.rounded()));
+        let weights = lengths.into_iter().map(|length| if length > 0.0 { 1.0 / length } else { 1.0 }).collect();
+        Self { columns, entries, weights }
+    }
+
+    pub fn distance(&self, residuals: &[R]) -> f64 {
+        residuals.iter().zip(&self.weights).fold(0.0, |sum, (residual, weight)| sum.hypot(residual.rounded() * weight))
+    }
+
+    /// The system [1 Jᵀ; J −damping], which stays sparse where J Jᵀ would not.
+    pub fn factored(&self, damping: f64, precision: Precision) -> Option<Factored<'_, R>> {
+        let size = self.columns + self.weights.len();
+        let diagonal = (0..size).map(|i| (i, i, R::of(if i < self.columns { 1.0 } else { -damping }, precision)));
+        let mirrored = self.entries.iter().flat_map(|(row, column, slope)| {
+            let scaled = slope.clone() * self.weights[*row];
+            [(self.columns + row, *column, scaled.clone()), (*column, self.columns + row, scaled)]
+        });
+        Some(Factored { linear: self, factors: Factors::new((size, size), diagonal.chain(mirrored), precision)? })
+    }
+}
+
+impl<R: Real> Factored<'_, R> {
+    pub fn step(&self, residuals: &[R]) -> Vec<R> {
+        let Some(first) = residuals.first() else { return Vec::new() };
+        let mut right = vec![first.constant(0.0); self.linear.columns];
+        right.extend(residuals.iter().zip(&self.linear.weights).map(|(residual, weight)| residual.clone() * -weight));
+        let mut step = self.factors.solve(right, |_| 0.0).0;
+        step.truncate(self.linear.columns);
+        step
+    }
+}
