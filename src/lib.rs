@@ -11,5 +11,6 @@ mod numeric;
 #[cfg(test)]
 mod testing;
 mod render;
+mod syntax;
 mod verify;
 mod worker;

@@ -1,0 +1,167 @@
+//! Cuts a file into statements and loops, so that one error hides no other.
+
+use std::ops::Range;
+
+use super::clean::Clean;
+use super::complaint;
+use super::limits::{ERRORS, FILE_BYTES, NESTING};
+use super::spelling::name_of;
+use super::statement::read_statement;
+use super::{Ast, Form, Statement, example};
+use crate::diagnostic::{Diagnostic, Span};
+
+pub fn parse(source: &str) -> Ast {
+    if source.len() > FILE_BYTES.most {
+        return Ast { errors: FILE_BYTES.passed().into(), ..Ast::default() };
+    }
+    let clean = Clean::new(source, Span { start: 0, end: source.len() });
+    let mut layout = Layout { clean: &clean, at: 0, ast: Ast::default() };
+    let statements = layout.block(None, 0);
+    Ast { statements, ..layout.ast }
+}
+
+struct Layout<'a> {
+    clean: &'a Clean<'a>,
+    at: usize,
+    ast: Ast,
+}
+
+impl Layout<'_> {
+    /// The statements up to the end of the file, or to the brace that closes `opener`.
+    fn block(&mut self, opener: Option<Span>, depth: usize) -> Vec<Statement> {
+        let text = &self.clean.text;
+        let mut statements = Vec::new();
+        while self.ast.errors.len() < ERRORS {
+            let rest = text[self.at..].trim_start_matches([' ', '\n', ';']);
+            self.at = text.len() - rest.len();
+            if rest.is_empty() {
+                let unclosed = |span| Diagnostic::input("this loop is never closed").label(span, "no `}` matches this");
+                self.ast.errors.extend(opener.map(unclosed));
+                break;
+            }
+            if !rest.starts_with('}') {
+                statements.extend(self.statement(depth));
+                continue;
+            }
+            self.at += 1;
+            if opener.is_some() {
+                break;
+            }
+            self.ast
+                .errors
+                .push(Diagnostic::input("this `}` closes no loop").at(self.clean.span(self.at - 1, self.at)));
+        }
+        statements
+    }
+
+    fn statement(&mut self, depth: usize) -> Option<Statement> {
+        let (text, start) = (&self.clean.text, self.at);
+        let is_loop = first_word(&text[start..]).eq_ignore_ascii_case("for");
+        let read = match statement_end(self.clean, start, is_loop) {
+            Ok(end) => {
+                self.at = end;
+                read_statement(self.clean, start..start + text[start..end].trim_end().len())
+            }
+            Err(error) => {
+                self.at = next_statement(text, start);
+                Err(error)
+            }
+        };
+        let mut statement = read.map_err(|error| self.give_up(start..self.at, error)).ok();
+        if is_loop {
+            let inner = self.loop_body(statement.as_ref().map(|heading| heading.span), depth);
+            match &mut statement {
+                Some(Statement { form: Form::For(_, body), .. }) => *body = inner,
+                _ => self.doubt(start..self.at),
+            }
+        }
+        statement
+    }
+
+    fn loop_body(&mut self, heading: Option<Span>, depth: usize) -> Vec<Statement> {
+        let text = &self.clean.text;
+        let brace = text.len() - text[self.at..].trim_start().len();
+        if !text[brace..].starts_with('{') {
+            let error = |span| complaint::with_example(Diagnostic::input("this loop has no `{`").at(span), "for");
+            self.ast.errors.extend(heading.map(error));
+            return Vec::new();
+        }
+        let opener = self.clean.span(brace, brace + 1);
+        if let Err(error) = NESTING.check(depth + 1, opener) {
+            self.ast.errors = error.into();
+            self.at = text.len();
+            return Vec::new();
+        }
+        self.at = brace + 1;
+        self.block(Some(opener), depth + 1)
+    }
+
+    fn give_up(&mut self, part: Range<usize>, error: Diagnostic) {
+        self.ast.errors.push(error);
+        let text = &self.clean.text[part.clone()];
+        let heading = text.find([':', '=']).map_or(part.end, |end| part.start + end);
+        match first_word(text) {
+            "let" | "derive" | "const" | "case" | "constraint" | "chart" => self.doubt(part.start..heading),
+            "system" | "assume" | "kinetic" | "gravity" | "potential" | "dissipation" | "force" | "torque" => {}
+            "expect" | "note" => {}
+            _ => self.doubt(part),
+        }
+    }
+
+    fn doubt(&mut self, part: Range<usize>) {
+        let words = self.clean.text[part].split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        self.ast.doubtful.extend(words.filter(|word| word.starts_with(char::is_alphabetic)).map(name_of));
+    }
+}
+
+pub fn first_word(text: &str) -> &str {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap_or(text)
+}
+
+/// Where the next line that starts with a keyword begins.
+fn next_statement(text: &str, start: usize) -> usize {
+    let begins = |line: &str| example(first_word(line)).is_some() || line.starts_with('}');
+    let mut breaks = text[start..].match_indices('\n').map(|(place, _)| start + place);
+    breaks.find(|place| begins(text[place + 1..].trim_start_matches(' '))).unwrap_or(text.len())
+}
+
+/// Where the statement that starts here ends. Its brackets match, and nest within the limit.
+pub fn statement_end(clean: &Clean, start: usize, is_loop: bool) -> Result<usize, Diagnostic> {
+    let text = &clean.text;
+    let span = |place: usize| clean.span(place, place + 1);
+    let mut open: Vec<(usize, char)> = Vec::new();
+    let mut last = start;
+    for (place, letter) in text[start..].char_indices().map(|(place, letter)| (start + place, letter)) {
+        match (letter, open.last()) {
+            ('\n', None) if !continues(&text[start..last]) => return Ok(place),
+            (';' | '}', None) => return Ok(place),
+            ('{', None) if is_loop => return Ok(place),
+            ('(' | '[' | '{', _) => {
+                open.push((place, letter));
+                NESTING.check(open.len(), span(place))?;
+            }
+            (')', Some((_, '('))) | (']', Some((_, '['))) | ('}', Some((_, '{'))) => drop(open.pop()),
+            (')' | ']' | '}', Some(&(opener, bracket))) => {
+                let error = unclosed(bracket, span(opener));
+                let same_line = !text[opener..place].contains('\n');
+                return Err(if same_line { error.label(span(place), "this does not match it") } else { error });
+            }
+            (')' | ']', None) => {
+                return Err(Diagnostic::input(format!("this `{letter}` closes nothing")).at(span(place)));
+            }
+            _ => {}
+        }
+        if letter != ' ' && letter != '\n' {
+            last = place + letter.len_utf8();
+        }
+    }
+    open.last().map_or(Ok(text.len()), |&(opener, bracket)| Err(unclosed(bracket, span(opener))))
+}
+
+fn unclosed(bracket: char, span: Span) -> Diagnostic {
+    Diagnostic::input(format!("this `{bracket}` is never closed")).label(span, "it opens here")
+}
+
+fn continues(statement: &str) -> bool {
+    statement.ends_with([',', '+', '-', '*', '/', '^', '·', '×', '=', '<', '>', ':']) || statement.ends_with(" where")
+}
