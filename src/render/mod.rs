@@ -1,13 +1,19 @@
 //! Documents, formulas and errors, written out in each format.
 
+mod breaking;
 mod error;
+mod json;
 mod layout;
+mod output;
+mod pages;
 mod source;
 mod spelling;
 mod style;
 
 pub use error::diagnostic;
+pub use json::json_errors;
 use layout::{Layout, Setting};
+pub use output::{Rendered, assemble, report};
 pub use source::Source;
 use spelling::{Spelling, Typed};
 pub use style::{Format, Notation, Style};

@@ -1,20 +1,45 @@
 //! How each format spells a laid-out formula.
 
+mod ems;
+mod latex;
+mod latex_text;
 mod typed;
+mod typst;
 
+pub use latex::Latex;
+pub use latex_text::latex_text;
 pub use typed::Typed;
+pub use typst::{Typst, typst_string, typst_text};
 
-use super::layout::Node;
+use super::layout::{Joint, Node};
 
 pub trait Spelling {
     fn write(&self, node: &Node, out: &mut String);
 
-    /// In columns where it is typed, and in ems where it is typeset.
-    fn width(&self, node: &Node) -> f32;
+    /// In ems where it is typeset, and in columns where it is typed.
+    fn width(&self, node: &Node) -> f32 {
+        ems::width(node)
+    }
 
     fn spell(&self, node: &Node) -> String {
         let mut out = String::new();
         self.write(node, &mut out);
-        out
+        out.trim_end().to_owned()
     }
+}
+
+/// The row with a thin space between those factors that would otherwise run together, such as words.
+fn spaced(row: &[Node]) -> impl Iterator<Item = &Node> {
+    const THIN: &Node = &Node::Joint(Joint::Thin);
+    let is_word = |node: &Node| matches!(node.first(), Node::Letters(letters) if letters.chars().count() > 1);
+    row.iter().enumerate().map(move |(place, node)| {
+        match (place.checked_sub(1).map(|at| &row[at]), row.get(place + 1)) {
+            (Some(before), Some(after)) if *node == Node::Joint(Joint::Beside) => {
+                let ends_a_function = matches!(before, Node::Root(_) | Node::Row(_));
+                let has_own_space = matches!(after.first(), Node::Function(_));
+                if !has_own_space && (ends_a_function || is_word(before) || is_word(after)) { THIN } else { node }
+            }
+            _ => node,
+        }
+    })
 }

@@ -1,0 +1,99 @@
+//! What must hold for the results to be true: assumptions, divisors and roots, contact.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::prose::prose;
+use super::results::subject;
+use super::wording::plural;
+use super::{Maths, Prose, Writer};
+use crate::derivation::{Condition, Contact};
+use crate::expr::{Expr, Relation};
+
+/// A condition of more results than this does not name them: a chain would need n² names.
+const MOST_NAMED: usize = 6;
+
+pub fn inequality(condition: &Condition) -> Maths {
+    let (value, relation) = match condition {
+        Condition::NonZero(value) => (value, Relation::NotEqual),
+        Condition::NotNegative(value) => (value, Relation::AtLeast),
+        Condition::Positive(value) => (value, Relation::Greater),
+    };
+    Maths::from(value).related(relation, Expr::number(0))
+}
+
+impl Writer<'_> {
+    /// Each condition once, with the results that need it.
+    pub fn conditions(&self) -> Vec<Prose> {
+        let mut order = Vec::new();
+        let mut needed_by: BTreeMap<&Condition, Vec<usize>> = BTreeMap::new();
+        for answer in &self.answers {
+            let mut own: Vec<_> = answer.forms.iter().flat_map(|form| &form.conditions).collect();
+            if own.is_empty() {
+                // Otherwise a case's conditions only repeat the general ones with its values.
+                own.extend(answer.cases.iter().flat_map(|case| &case.form).flat_map(|form| &form.conditions));
+            }
+            for condition in own {
+                let questions = needed_by.entry(condition).or_insert_with(|| {
+                    order.push(condition);
+                    Vec::new()
+                });
+                if questions.last() != Some(&answer.question) {
+                    questions.push(answer.question);
+                }
+            }
+        }
+        let mut groups: Vec<(&[usize], Vec<Maths>)> = Vec::new();
+        let mut places = FxHashMap::default();
+        for condition in order {
+            let questions = Some(needed_by[condition].as_slice()).filter(|all| all.len() <= MOST_NAMED).unwrap_or(&[]);
+            let place = *places.entry(questions).or_insert_with(|| {
+                groups.push((questions, Vec::new()));
+                groups.len() - 1
+            });
+            groups[place].1.push(inequality(condition));
+        }
+        groups.into_iter().map(|(questions, conditions)| self.needs(questions, conditions)).collect()
+    }
+
+    fn needs(&self, questions: &[usize], conditions: Vec<Maths>) -> Prose {
+        let subjects = Prose::listed(questions.iter().map(|place| subject(&self.system.questions[*place])));
+        let who = match questions.len() {
+            0 => prose!["The formulas need "],
+            count => prose![
+                plural(count, "The formula for ", "The formulas for "),
+                subjects,
+                plural(count, " needs ", " need ")
+            ],
+        };
+        prose![who, Prose::listed(conditions), "."]
+    }
+
+    pub fn assumptions(&self) -> Option<Prose> {
+        let mut chains: Vec<Maths> = Vec::new();
+        let mut previous = None;
+        for assumption in &self.system.assumptions {
+            let relation = if assumption.strict { Relation::Less } else { Relation::AtMost };
+            match chains.last_mut() {
+                Some(Maths::Chain(_, rest)) if previous == Some((assumption.span, &assumption.lesser)) => {
+                    rest.push((relation, Maths::from(&assumption.greater)));
+                }
+                _ => chains.push(Maths::from(&assumption.lesser).related(relation, &assumption.greater)),
+            }
+            previous = Some((assumption.span, &assumption.greater));
+        }
+        (!chains.is_empty()).then(|| prose!["It is assumed that ", Prose::listed(chains), "."])
+    }
+
+    pub fn contacts(&self) -> Vec<Prose> {
+        let sentence = |contact: &Contact| {
+            let force = match &contact.force {
+                Some(force) => prose![inequality(&Condition::NotNegative(self.printed(force)))],
+                None => prose!["its multiplier, which the equations leave open, is not negative"],
+            };
+            prose!["The one-sided constraint ", self.constraint(contact.constraint), " holds while ", force, "."]
+        };
+        self.report.derivation.contacts.iter().map(sentence).collect()
+    }
+}

@@ -1,0 +1,100 @@
+//! A document in HTML with MathML. It has no script and asks nothing of the network.
+
+use pulldown_latex::{Parser, RenderConfig, Storage, push_mathml};
+
+use super::label;
+use super::setting::{Row, Run, Set};
+use crate::render::layout::Node;
+use crate::render::spelling::{Latex, Spelling};
+
+/// In ems, a little under the `max-width` of the style, since a browser's fonts are not known.
+pub const PAGE_WIDTH: f32 = 42.0;
+
+/// Reaches only what is inside an article of ours, so that a fragment leaves its host alone.
+const STYLE: &str = "<style>
+.cons math { font-family: 'Latin Modern Math', 'STIX Two Math', 'Cambria Math', math; }
+.cons .display { display: grid; grid-template-columns: repeat(3, max-content); justify-content: safe center;
+  align-items: baseline; row-gap: 0.6em; margin: 0.6em 0; padding: 0.3em 0; overflow: auto hidden; }
+.cons .display > :nth-child(3n + 1) { justify-self: end; }
+.cons .display > :nth-child(3n):not(:empty) { padding-left: 2em; }
+.cons .display > :not(:nth-child(3n)) math { math-style: normal; }
+.cons .continued { padding-left: 1.3em; }
+.cons mtd { padding: 0.25em 0.5em; }
+.cons .small { font-size: 0.9em; }
+</style>
+";
+
+const PAGE_STYLE: &str = "<style>
+:root { color-scheme: light dark; }
+body { max-width: 46em; margin: 2em auto; padding: 0 1em; overflow-wrap: break-word;
+  font: 1.1rem/1.45 'Latin Modern Roman', 'STIX Two Text', Cambria, Georgia, serif; }
+h1 { font-size: 1.6em; }
+h2 { font-size: 1.2em; margin: 1.4em 0 0.4em; }
+</style>
+";
+
+const CHARSET: &str = "<meta charset=\"utf-8\">\n";
+
+pub fn standalone(title: &str, bodies: &[&str]) -> String {
+    let viewport = "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">";
+    let head = format!("{CHARSET}{viewport}\n<title>{}</title>\n{PAGE_STYLE}{STYLE}", html_text(title));
+    format!("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n{head}</head>\n<body>\n{}</body>\n</html>\n", bodies.concat())
+}
+
+/// Names its encoding, so that it also opens by itself.
+pub fn fragment(bodies: &[&str]) -> String {
+    format!("{CHARSET}{STYLE}{}", bodies.concat())
+}
+
+pub fn body(title: Option<&str>, page: &[Set], file: &str) -> String {
+    let all = |items: &[Vec<Run>]| items.iter().map(|item| prose(item)).collect::<Vec<_>>();
+    let block = |set: &Set| match set {
+        Set::Subtitle(runs) | Set::Paragraph(runs) => format!("<p>{}</p>\n", prose(runs)),
+        Set::Heading(heading) => format!("<h2>{heading}</h2>\n"),
+        Set::SmallPrint(lines) => format!("<p class=\"small\">{}</p>\n", all(lines).join("<br>\n")),
+        Set::List { is_numbered, items } => {
+            let tag = if *is_numbered { "ol" } else { "ul" };
+            format!("<{tag}>\n<li>{}</li>\n</{tag}>\n", all(items).join("</li>\n<li>"))
+        }
+        Set::Display(rows) => {
+            format!("<div class=\"display\">\n{}</div>\n", rows.iter().map(|row| line(row, file)).collect::<String>())
+        }
+    };
+    let title = title.map(|title| format!("<h1>{}</h1>\n", html_text(title))).unwrap_or_default();
+    format!("<article class=\"cons\">\n{title}{}</article>\n", page.iter().map(block).collect::<String>())
+}
+
+fn line(row: &Row, file: &str) -> String {
+    let left = row.left.as_ref().map(mathml).unwrap_or_default();
+    let id = row.label.as_ref().map(|name| format!(" id=\"{}\"", label(file, name))).unwrap_or_default();
+    let class = if row.continues { " class=\"continued\"" } else { "" };
+    // The empty group keeps a leading sign binary.
+    let right = from_latex(&format!("{{}}{}", Latex::Web.spell(&row.right)));
+    format!("<span>{left}</span><span{id}{class}>{right}</span><span>{}</span>\n", prose(&row.remark))
+}
+
+fn prose(runs: &[Run]) -> String {
+    let run = |run: &Run| match run {
+        Run::Text(text) => html_text(text),
+        Run::Emphasis(text) => format!("<i>{}</i>", html_text(text)),
+        Run::Maths(node) => mathml(node),
+    };
+    runs.iter().map(run).collect()
+}
+
+pub fn mathml(node: &Node) -> String {
+    from_latex(&Latex::Web.spell(node))
+}
+
+fn from_latex(latex: &str) -> String {
+    let (storage, mut out) = (Storage::new(), String::new());
+    match push_mathml(&mut out, Parser::new(latex, &storage), RenderConfig::default()) {
+        Ok(()) => out,
+        Err(_) => format!("<code>{}</code>", html_text(latex)),
+    }
+}
+
+pub fn html_text(text: &str) -> String {
+    let safe = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
+    safe.replace(char::is_control, " ")
+}
