@@ -24,7 +24,8 @@ const TABLE: &[(&str, &str)] = &[
     ("document", "model derivation verify"),
     ("render", "model derivation verify simulate document"),
     ("pipeline", "syntax model derivation mechanics numeric verify worker"),
-    ("snapshot", "syntax model derivation numeric verify document render"),
+    ("snapshot", "model derivation verify render"),
+    ("library", "model derivation worker document render pipeline snapshot"),
     ("cli", "syntax model derivation worker numeric verify simulate document render pipeline snapshot"),
 ];
 

@@ -1,10 +1,12 @@
 //! A derivation with the outcome of its checks.
 
+use serde::{Deserialize, Serialize};
+
 use crate::derivation::{Derivation, Ground};
 use crate::diagnostic::Diagnostic;
 use crate::expr::Expr;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
     /// Without the cases that cannot meet their result's `where`.
     pub derivation: Derivation,
@@ -20,7 +22,7 @@ pub struct Report {
     pub values: Vec<(Expr, Vec<f64>)>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Verdict {
     Proved(Ground),
     Supported(Evidence),
@@ -28,7 +30,24 @@ pub enum Verdict {
     Undecided,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+impl Verdict {
+    /// How many there are of each kind that occurs: `12 proved, 1 refuted`.
+    pub fn counts(verdicts: &[Self]) -> String {
+        let word = |verdict: &Self| match verdict {
+            Self::Proved(_) => "proved",
+            Self::Supported(_) => "supported",
+            Self::Refuted => "refuted",
+            Self::Undecided => "undecided",
+        };
+        let count = |kind| match verdicts.iter().filter(|verdict| word(verdict) == kind).count() {
+            0 => None,
+            count => Some(format!("{count} {kind}")),
+        };
+        ["proved", "supported", "refuted", "undecided"].into_iter().filter_map(count).collect::<Vec<_>>().join(", ")
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Evidence {
     /// A bound held all over the states and motions that were tried.
     Bound,
@@ -41,7 +60,7 @@ pub enum Evidence {
 }
 
 /// What the check of the printed formulas came to.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Coverage {
     pub digits: u32,
     pub states: usize,

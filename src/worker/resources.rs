@@ -1,7 +1,9 @@
 //! Time, memory and stack.
 
 use std::time::Duration;
-use std::{fs, io, mem, panic, thread};
+use std::{fs, mem, panic, thread};
+
+use crate::diagnostic::Diagnostic;
 
 /// What one file may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,9 +34,10 @@ pub fn deep_thread() -> thread::Builder {
 }
 
 /// Runs `work` on a deep thread and waits for it.
-pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<T> {
+pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Diagnostic> {
     thread::scope(|scope| {
-        let thread = deep_thread().spawn_scoped(scope, work)?;
+        let thread = deep_thread().spawn_scoped(scope, work);
+        let thread = thread.map_err(|error| Diagnostic::limit(format!("cannot start a thread: {error}")))?;
         Ok(thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
     })
 }

@@ -1,0 +1,117 @@
+//! The command: arguments, files, streams and exit status. Each subcommand has a file with `Arguments` and `run`.
+
+mod batch;
+mod check;
+mod completions;
+mod console;
+mod derive;
+mod examples;
+mod input;
+mod manual;
+mod output;
+mod settings;
+mod tally;
+mod test;
+mod watch;
+
+use std::env;
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
+use console::Console;
+
+use crate::diagnostic::{Diagnostic, Fault};
+use crate::pipeline::serve_worker;
+use crate::worker::on_deep_stack;
+
+const EXAMPLES: &str = "\
+Examples:
+  cons examples planar_pendulum > pendulum.cons   start from a worked problem
+  cons pendulum.cons                              derive, check and print (short for `cons derive`)
+  cons pendulum.cons --steps --standalone -o notes.tex
+  cons check chapters/                            every claim in a folder
+  cons test chapters/ --update                    record snapshots, for `cons test chapters/` in CI
+
+Exit status:
+  0  all holds
+  1  a claim, check or snapshot failed
+  2  bad input or usage
+  3  a limit was reached, or a claim is undecided";
+
+/// Derives the forces of constrained mechanics as a textbook prints them, and checks them numerically
+#[derive(Parser)]
+#[command(name = "cons", version, after_help = EXAMPLES, arg_required_else_help = true)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+    /// When to colour messages; `auto` means on a terminal, unless NO_COLOR is set
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 900)]
+    color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Derive(derive::Arguments),
+    Check(check::Arguments),
+    Test(test::Arguments),
+    Watch(watch::Arguments),
+    Examples(examples::Arguments),
+    Completions(completions::Arguments),
+    Manual(manual::Arguments),
+}
+
+/// The gravest of the faults that a subcommand has reported, or an error that ended it and is not yet shown.
+type Outcome = Result<Option<Fault>, Diagnostic>;
+
+impl Command {
+    fn run(&self, console: &Console) -> Outcome {
+        match self {
+            Self::Derive(arguments) => derive::run(arguments, console),
+            Self::Check(arguments) => check::run(arguments, console),
+            Self::Test(arguments) => test::run(arguments, console),
+            Self::Watch(arguments) => watch::run(arguments, console),
+            Self::Examples(arguments) => examples::run(arguments, console),
+            Self::Completions(arguments) => completions::run(arguments, console),
+            Self::Manual(arguments) => manual::run(arguments, console),
+        }
+    }
+}
+
+/// The whole of the `cons` command, on this process's arguments and streams.
+pub fn run_command() -> ExitCode {
+    serve_worker();
+    let line = CommandLine::parse_from(with_subcommand(env::args_os().collect()));
+    output::survive_file_size_limit();
+    let console = Console::new(line.color);
+    let fault = on_deep_stack(|| line.command.run(&console)).flatten().unwrap_or_else(|error| {
+        console.error(&error);
+        Some(error.fault)
+    });
+    ExitCode::from(fault.map_or(0, Fault::exit_status))
+}
+
+/// Reads `cons FILE` as `cons derive FILE`. A bare word that names no file is left for clap to correct.
+fn with_subcommand(mut words: Vec<OsString>) -> Vec<OsString> {
+    let mut place = 1;
+    while let Some(colour) = words.get(place).and_then(|word| word.to_str()?.strip_prefix("--color")) {
+        place += if colour.is_empty() { 2 } else { 1 };
+    }
+    let Some(first) = words.get(place) else { return words };
+    let word = first.to_string_lossy();
+    let is_ours = Command::has_subcommand(&word) || ["help", "-h", "--help", "-V", "--version"].contains(&&*word);
+    if !is_ours && (word.starts_with('-') || word.contains(['.', '/']) || Path::new(first).exists()) {
+        words.insert(place, "derive".into());
+    }
+    words
+}
+
+fn definition() -> clap::Command {
+    CommandLine::command()
+}
+
+#[test]
+fn the_definition_is_consistent() {
+    definition().debug_assert();
+}

@@ -1,0 +1,93 @@
+//! Whether a formula changed its value or only its form.
+//!
+//! The stored formula is read back and put to the same numerical check that the new one has passed. So two
+//! forms count as one value if they agree on the constraints, or along the motion, as the result promises.
+
+use std::collections::HashMap;
+
+use super::{DEFINITION, Entry, Snapshot, Subject};
+use crate::derivation::{Answer, CaseForm, Derivation, Form, definitions};
+use crate::diagnostic::Fault;
+use crate::expr::Expr;
+use crate::model::{System, read_expression};
+use crate::render::text;
+
+// FILL: use crate::verify::verify;
+fn verify(_: &System, _: Derivation) -> Result<crate::verify::Report, Vec<crate::diagnostic::Diagnostic>> {
+    Err(crate::diagnostic::Diagnostic::limit("the check is not connected yet").into())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    Value,
+    Form,
+    /// The stored formula has names that the file has lost, or no value where it could be checked.
+    Unknown,
+}
+
+/// The label of each formula that is in both snapshots and differs, itself or in an intermediate that it uses.
+pub fn changes(stored: &str, new: &Snapshot, source: &str, constants: &[(String, i64)]) -> Vec<(String, Change)> {
+    let equations: Vec<(&str, &str)> = stored.lines().filter_map(|line| line.rsplit_once(" = ")).collect();
+    let definition = |(label, value): &(&str, &str)| Some((label.strip_prefix(DEFINITION)?.into(), (*value).into()));
+    let old_definitions: Vec<(String, String)> = equations.iter().filter_map(definition).collect();
+    let formulas: HashMap<&str, &str> = equations.into_iter().collect();
+    let is_redefined = |(name, value): &(&_, &Expr)| {
+        formulas.get(&*format!("{DEFINITION}{name}")).is_none_or(|old| *old != text(value, new.system))
+    };
+    let everything = definitions(new.entries.iter().map(|entry| entry.printed));
+    let redefined: Vec<_> = everything.into_iter().filter(is_redefined).collect();
+    let system = System { claims: Vec::new(), ..new.system.clone() };
+    let change = |entry: &Entry| {
+        let old = *formulas.get(&*entry.label)?;
+        let is_same = old == text(entry.printed, &system)
+            && !definitions([entry.printed]).iter().any(|used| redefined.contains(used));
+        let judge = || match read_expression(source, constants, &old_definitions, old) {
+            Ok(old) => compare(old, entry, &system, &new.report.derivation),
+            Err(_) => Change::Unknown,
+        };
+        (!is_same).then(|| (entry.label.clone(), judge()))
+    };
+    new.entries.iter().filter_map(change).collect()
+}
+
+fn compare(old: Expr, entry: &Entry, system: &System, derivation: &Derivation) -> Change {
+    if old.components().len() != entry.printed.components().len() {
+        return Change::Value;
+    }
+    let failures =
+        verify(system, claiming(old, entry.subject, derivation)).map_or_else(|all| all, |report| report.failed_checks);
+    match failures {
+        none if none.is_empty() => Change::Form,
+        some if some.iter().any(|failure| failure.fault == Fault::Failed) => Change::Value,
+        _ => Change::Unknown,
+    }
+}
+
+/// A derivation whose only formula is `printed`, in the place of the subject's.
+fn claiming(printed: Expr, subject: Subject, whole: &Derivation) -> Derivation {
+    let mut derivation = Derivation {
+        structure: whole.structure.clone(),
+        laws: Vec::new(),
+        contacts: Vec::new(),
+        answers: Vec::new(),
+        proofs: Vec::new(),
+        accelerations: Vec::new(),
+        steps: None,
+    };
+    match subject {
+        Subject::Result { answer, case, form } => {
+            let form = Form { printed, ..form.clone() };
+            let (forms, cases) = match case {
+                None => (vec![form], Vec::new()),
+                Some(place) => (Vec::new(), vec![CaseForm { form: Some(form), ..answer.cases[place].clone() }]),
+            };
+            derivation.answers.push(Answer { question: answer.question, forms, cases });
+        }
+        Subject::Contact(place) => {
+            let mut contact = whole.contacts[place].clone();
+            contact.force.iter_mut().for_each(|force| force.printed = printed.clone());
+            derivation.contacts.push(contact);
+        }
+    }
+    derivation
+}
