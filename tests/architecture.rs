@@ -68,10 +68,28 @@ fn imports(code: &str, depth: usize) -> BTreeSet<String> {
         let places = code.match_indices(prefix).map(|(place, _)| place);
         places.filter(|&place| !code[..place].ends_with(is_word)).map(|place| place + prefix.len()).collect()
     };
-    let first_word = |place: usize| code[place..].chars().take_while(|&letter| is_word(letter)).collect::<String>();
-    let own = [starts("crate::"), starts(&"super::".repeat(depth))].concat().into_iter().map(first_word);
+    let first_word = |path: &str| path.trim_start().chars().take_while(|&letter| is_word(letter)).collect::<String>();
+    let own = [starts("crate::"), starts(&"super::".repeat(depth))].concat().into_iter();
+    let own = own.flat_map(|place| branches(&code[place..])).map(first_word).filter(|word| !word.is_empty());
     let outside = CONFINED.iter().filter(|name| !starts(&format!("{name}::")).is_empty());
     own.chain(outside.map(|name| name.to_string())).collect()
+}
+
+/// Where each path starts in a group such as `{a, b::{c, d}}`; a plain path has one branch.
+fn branches(path: &str) -> Vec<&str> {
+    if !path.starts_with('{') {
+        return vec![path];
+    }
+    let (mut depth, mut found) = (0, Vec::new());
+    for (place, mark) in path.match_indices(['{', ',', '}']) {
+        depth += i32::from(mark == "{") - i32::from(mark == "}");
+        match depth {
+            0 => break,
+            1 if mark != "}" => found.push(&path[place + 1..]),
+            _ => {}
+        }
+    }
+    found
 }
 
 fn may_import(module: &str, import: &str) -> bool {
@@ -108,9 +126,9 @@ fn the_table_has_no_cycle() {
 
 #[test]
 fn a_planted_import_is_seen() {
-    let source = "use crate::algebra::Ring;\n// crate::cli\n#[cfg(test)]\nmod tests {\n    use crate::render;\n}\n\
+    let source = "use crate::{algebra::{Ring, Poly}, present};\n// crate::cli\n#[cfg(test)]\nmod tests {\n    use crate::render;\n}\n\
                   fn f() { super::super::mechanics::g(symbolica::H, super::sibling) }\n";
     let found = imports(&product_code(source), 2);
-    assert_eq!(Vec::from_iter(&found), ["algebra", "mechanics", "symbolica"]);
+    assert_eq!(Vec::from_iter(&found), ["algebra", "mechanics", "present", "symbolica"]);
     assert!(found.iter().all(|import| !may_import("verify", import)));
 }
