@@ -47,6 +47,7 @@ impl<'a> Tally<'a> {
     ) -> Result<(), Diagnostic> {
         let (style, word) = match fault {
             None => (GOOD, "ok"),
+            Some(Fault::Limit) if verdicts.is_empty() => (DOUBTFUL, "STOPPED"),
             Some(Fault::Limit) => (DOUBTFUL, "UNDECIDED"),
             Some(Fault::Failed) => (BAD, "FAILED"),
             Some(Fault::Input) => (BAD, "ERROR"),
