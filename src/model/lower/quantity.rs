@@ -135,7 +135,6 @@ impl Builder<'_> {
             let message = format!("`{}` is a number, and cannot be solved for", self.quote(unknown.span));
             return advise(message, unknown.span, "solve for a name, or a term such as `cos θ`");
         }
-        self.units.equated(&residual, left.span.to(right.span));
         Ok(Expr::quantity(Quantity::Solve { residual, unknown: wanted }).into())
     }
 

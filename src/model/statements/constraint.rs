@@ -40,7 +40,6 @@ impl Builder<'_> {
         let first = self.system.constraints.len();
         for (place, (function, kind)) in functions.parts().iter().cloned().zip(kinds).enumerate() {
             self.mechanism.add_row(self.coordinates_in([&function]));
-            self.units.sides(&a.parts()[place], &b.parts()[place], chain.span);
             let (component, span) = (functions.is_vector().then_some(place + 1), statement.span);
             self.system.constraints.push(Constraint {
                 name: name.clone(),
