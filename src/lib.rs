@@ -20,6 +20,7 @@ mod diagnostic;
 mod document;
 mod expr;
 mod library;
+mod mechanics;
 mod model;
 mod numeric;
 mod pipeline;

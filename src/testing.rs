@@ -8,7 +8,11 @@ use std::sync::LazyLock;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 
+use crate::derivation::{Derivation, Wanted};
+use crate::diagnostic::Diagnostic;
+use crate::model::{self, System};
 use crate::worker::{EngineLock, deep_thread};
+use crate::{mechanics, numeric};
 
 type Task = Box<dyn FnOnce() + Send>;
 
@@ -48,6 +52,21 @@ pub fn on_engine<T: Send + 'static>(task: impl FnOnce() -> T + Send + 'static) -
         Ok(value) => value,
         Err(panic) => panic!("the engine thread {panic}"),
     }
+}
+
+/// The system of a file, and what the engine makes of it or its errors.
+pub fn try_derived(source: &str, wanted: &Wanted) -> Result<(System, Derivation), Vec<Diagnostic>> {
+    let (source, wanted) = (source.to_owned(), wanted.clone());
+    on_engine(move || {
+        let system = model::build(&source, &[])?;
+        let derivation = mechanics::derive(&system, &numeric::samples(&system)?, &wanted, &|_| {})?;
+        Ok((system, derivation))
+    })
+}
+
+#[track_caller]
+pub fn derived(source: &str, wanted: &Wanted) -> (System, Derivation) {
+    try_derived(source, wanted).expect("the file derives")
 }
 
 #[test]

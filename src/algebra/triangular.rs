@@ -177,6 +177,10 @@ impl Triangular {
         Ok(value)
     }
 
+    pub fn is_contradictory(&self) -> bool {
+        self.contradictory
+    }
+
     /// True only if it is zero wherever the equations hold, and they are not plainly contradictory.
     pub fn shows_zero(&self, value: &Value) -> bool {
         let budget = Budget::of(self.allowance);

@@ -154,11 +154,17 @@ impl Value {
         let mut below = Vec::new();
         let mut inverse = Self::number(1);
         for (factor, power) in factors {
-            match factor.as_var().and_then(Var::relation) {
+            match factor.as_var().and_then(|var| Some((var, var.relation()?))) {
                 // 1/cos is cos/(1 − sin²), which has the same poles and only one spelling.
-                Some((degree, value)) => {
-                    inverse =
-                        &inverse * &(&Self::from(factor.pow(degree - 1)) * &Self::from(value).inverse()?).pow(power);
+                Some((var, (degree, value))) => {
+                    let over_value = match *var.atom() {
+                        Atom::Wave(..) => {
+                            let (sign, factors) = value.factors();
+                            Self::new(Poly::constant(sign), factors)
+                        }
+                        _ => Self::from(value).inverse()?,
+                    };
+                    inverse = &inverse * &(&Self::from(factor.pow(degree - 1)) * &over_value).pow(power);
                 }
                 None => match factor::numeric_inverse(&factor) {
                     Some(number) => inverse = &inverse * &Self::from(number).pow(power),

@@ -132,8 +132,7 @@ fn serve_checker(parent: &Parent) -> io::Result<()> {
 
 fn serve_engine(parent: &Parent) -> io::Result<()> {
     let derivation = parent.answer(|(system, samples, wanted): (System, Vec<Sample>, Wanted), progress| {
-        // FILL: crate::mechanics::derive(&system, &samples, &wanted, progress)
-        Err::<Derivation, _>(Diagnostic::limit("the engine is not connected yet").into())
+        crate::mechanics::derive(&system, &samples, &wanted, progress)
     });
     derivation.map(drop)
 }

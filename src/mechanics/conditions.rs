@@ -1,0 +1,102 @@
+//! What must hold for a printed form to have a value.
+
+use rustc_hash::FxHashSet;
+
+use super::Mechanism;
+use crate::algebra::Definite;
+use crate::derivation::Condition;
+use crate::expr::{Expr, Frame, Function, Kind};
+
+/// Collects conditions. An intermediate's go with the first form that uses it.
+pub struct Conditions<'m, 'a> {
+    mechanism: &'m Mechanism<'a>,
+    intermediates: FxHashSet<Expr>,
+    found: Vec<Condition>,
+}
+
+impl<'m, 'a> Conditions<'m, 'a> {
+    pub fn new(mechanism: &'m Mechanism<'a>) -> Self {
+        Self { mechanism, intermediates: FxHashSet::default(), found: Vec::new() }
+    }
+
+    pub fn of(&mut self, printed: &Expr) -> Vec<Condition> {
+        self.visit(printed);
+        let mut found = std::mem::take(&mut self.found);
+        let all = found.clone();
+        found.retain(|condition| match condition {
+            Condition::NonZero(expr) | Condition::NotNegative(expr) => {
+                !all.contains(&Condition::Positive(expr.clone()))
+            }
+            Condition::Positive(_) => true,
+        });
+        found
+    }
+
+    fn visit(&mut self, expr: &Expr) {
+        match expr.kind() {
+            Kind::Named(..) | Kind::Rate(_) | Kind::Initial(_) => return,
+            Kind::Defined(..) if !self.intermediates.insert(expr.clone()) => return,
+            Kind::Quotient(_, below) => self.divisor(below),
+            Kind::Power(base, exponent) => match exponent.as_number() {
+                Some(power) if *power < 0 => self.divisor(&base.clone().pow(-exponent.clone())),
+                Some(power) if power.is_integer() => {}
+                Some(_) => self.require(Condition::NotNegative(base.clone())),
+                None => self.require(Condition::Positive(base.clone())),
+            },
+            Kind::Call(function, arguments) => {
+                let x = arguments[0].clone();
+                match function {
+                    Function::Tan | Function::Sec => self.divisor(&Expr::call(Function::Cos, x)),
+                    Function::Cot | Function::Csc => self.divisor(&Expr::call(Function::Sin, x)),
+                    Function::Sqrt => self.require(Condition::NotNegative(x)),
+                    Function::Ln => self.require(Condition::Positive(x)),
+                    Function::Asin | Function::Acos => {
+                        self.require(Condition::NotNegative(Expr::number(1) - x.squared()))
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+        expr.children().into_iter().for_each(|child| self.visit(child));
+    }
+
+    fn divisor(&mut self, expr: &Expr) {
+        match expr.kind() {
+            Kind::Product(factors) => factors.iter().for_each(|factor| self.divisor(factor)),
+            Kind::Quotient(above, _) => self.divisor(above),
+            Kind::Power(base, exponent) if exponent.as_number().is_some_and(|power| power.is_integer()) => {
+                self.divisor(base)
+            }
+            Kind::Power(base, _) => self.require(Condition::Positive(base.clone())),
+            Kind::Call(Function::Sqrt, arguments) => self.require(Condition::Positive(arguments[0].clone())),
+            Kind::Call(Function::Abs, arguments) => self.divisor(&arguments[0]),
+            _ => self.require(Condition::NonZero(expr.clone())),
+        }
+    }
+
+    fn require(&mut self, condition: Condition) {
+        let (Condition::NonZero(expr) | Condition::NotNegative(expr) | Condition::Positive(expr)) = &condition;
+        let is_met = |sign: Option<Definite>| match (&condition, sign) {
+            (_, None) => false,
+            (Condition::NonZero(_), Some(sign)) => sign.is_strict(),
+            (Condition::NotNegative(_), Some(sign)) => sign.unit() > 0,
+            (Condition::Positive(_), Some(sign)) => sign == Definite::Positive,
+        };
+        let meaning = match expr.kind() {
+            Kind::Defined(_, meaning) => meaning,
+            _ => expr,
+        };
+        let by_algebra = || match has_intermediate(meaning) {
+            true => None,
+            false => self.mechanism.value(meaning, Frame::Chart).ok()?.definite(),
+        };
+        if !self.found.contains(&condition) && !is_met(Definite::of(meaning)) && !is_met(by_algebra()) {
+            self.found.push(condition);
+        }
+    }
+}
+
+fn has_intermediate(expr: &Expr) -> bool {
+    matches!(expr.kind(), Kind::Defined(..)) || expr.children().into_iter().any(has_intermediate)
+}
