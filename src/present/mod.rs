@@ -1,17 +1,56 @@
-//! The form in which a value is printed.
+//! The form in which a value is printed: a search over equal forms for the one a textbook would choose.
+//!
+//! A value becomes a [`product::Product`] of letters and sums, with sums of angles put back
+//! (`angles`). `search` finds its cheapest bracketing by `cost`, trying `factors`, `spellings` and
+//! `splits` of each sum and what can `fuse` in each product. `write` orders it and places the signs.
 
-use crate::algebra::Value;
+mod angles;
+mod cost;
+mod factors;
+mod form;
+mod fuse;
+mod guard;
+mod letter;
+mod names;
+mod number;
+mod order;
+mod product;
+mod search;
+mod spellings;
+mod splits;
+#[cfg(test)]
+mod tests;
+mod vector;
+mod write;
+
+use std::rc::Rc;
+
+use names::Names;
+use number::Numerals;
+use order::Roster;
+use rustc_hash::FxHashMap;
+use search::Search;
+
+use crate::algebra::{Atom, Value, Var};
 use crate::expr::Expr;
 use crate::model::System;
 
 /// Chooses forms for one system, and names the intermediates that they share.
 pub struct Presenter<'a> {
-    system: &'a System,
+    /// One for each kind of numeral.
+    searches: [Search; 2],
+    names: Names<'a>,
+    intermediates: FxHashMap<Var, Expr>,
 }
 
 impl<'a> Presenter<'a> {
     pub fn new(system: &'a System) -> Self {
-        Self { system }
+        let roster = Rc::new(Roster::of(system));
+        Self {
+            searches: [Numerals::Fractions, Numerals::Decimals].map(|numerals| Search::new(roster.clone(), numerals)),
+            names: Names::new(system),
+            intermediates: FxHashMap::default(),
+        }
     }
 
     /// Tells of a part that the derivation produced, which later forms may keep whole.
@@ -19,16 +58,44 @@ impl<'a> Presenter<'a> {
 
     /// The best form of any of these values, which are equal on the constraints; shortest first.
     pub fn scalar(&mut self, spellings: &[Value]) -> Expr {
-        spellings[0].plain()
+        self.form(&[spellings.to_vec()], Numerals::Fractions)
     }
 
     /// The same for a vector, given the spellings of each component.
     pub fn vector(&mut self, components: &[Vec<Value>]) -> Expr {
-        Expr::vector(components.iter().map(|spellings| self.scalar(spellings)).collect())
+        self.form(components, Numerals::Fractions)
     }
 
     /// For a case whose values were written with decimal points: 1.962 rather than 981/500.
     pub fn in_decimals(&mut self, components: &[Vec<Value>]) -> Expr {
-        self.vector(components)
+        self.form(components, Numerals::Decimals)
+    }
+
+    fn form(&mut self, components: &[Vec<Value>], numerals: Numerals) -> Expr {
+        let search = &mut self.searches[numerals as usize];
+        let (mut expr, values) = match components {
+            [spellings] => {
+                let (place, best) = search.cheapest(spellings);
+                (search.write(&best.open), vec![spellings[place].clone()])
+            }
+            _ => search.vector(components),
+        };
+        if !guard::holds(&expr, &values, &search.leaves) {
+            assert!(!cfg!(test), "{expr:?} does not read back as {values:?}");
+            expr = Expr::vector(values.iter().map(|value| search.plain(value)).collect());
+        }
+        let expr = expr.replace(|node| self.intermediate(node, numerals));
+        self.names.shortened(expr)
+    }
+
+    /// The named form of the held value that this node stands for, if it stands for one.
+    fn intermediate(&mut self, node: &Expr, numerals: Numerals) -> Option<Expr> {
+        let var = *self.searches[numerals as usize].leaves.get(node)?;
+        let Atom::Held(value, letter) = &*var.atom() else { return Some(node.clone()) };
+        if !self.intermediates.contains_key(&var) {
+            let form = self.form(&[vec![value.clone()]], numerals);
+            self.intermediates.insert(var, self.names.define(form, letter));
+        }
+        self.intermediates.get(&var).cloned()
     }
 }
