@@ -141,7 +141,8 @@ impl Search {
 
     /// Its cost when multiplied out.
     fn weight(&mut self, poly: &Poly) -> u32 {
-        let letters: u32 = poly.powers().map(|(var, power)| self.letter(var).cost + SYMBOL * u32::from(power > 1)).sum();
+        let letters: u32 =
+            poly.powers().map(|(var, power)| self.letter(var).cost + SYMBOL * u32::from(power > 1)).sum();
         letters + SYMBOL * poly.len() as u32
     }
 

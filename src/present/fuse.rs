@@ -80,7 +80,8 @@ impl Search {
             let (own, degree) = (product.exponent(Base::Letter(var)), *degree as i32);
             let whole = whole_powers(&product, radicand, roots.len() > 1);
             let total = own + whole * degree;
-            let outer = |product: &Product, times| product.clone().without(Base::Letter(var)).times_power(radicand, times);
+            let outer =
+                |product: &Product, times| product.clone().without(Base::Letter(var)).times_power(radicand, times);
             let is_sum = radicand.sums().next().is_some();
             if total % degree == 0 {
                 product = outer(&product, total / degree - whole);
@@ -140,7 +141,9 @@ fn whole_powers(product: &Product, radicand: &Product, has_company: bool) -> i32
     match (counts.clone().min(), counts.max()) {
         (Some(least @ 1..), _) => least,
         (_, Some(greatest @ ..0)) => greatest,
-        (None, _) => -i32::from(has_company && (&Ratio::from(product.number.denominator()) / &radicand.number).is_integer()),
+        (None, _) => {
+            -i32::from(has_company && (&Ratio::from(product.number.denominator()) / &radicand.number).is_integer())
+        }
         _ => 0,
     }
 }

@@ -113,7 +113,8 @@ impl Search {
     fn add_over(&mut self, var: Var, expr: Expr, class: Class, inner: &[Rc<Letter>], nature: Nature) {
         let varies = inner.iter().any(|letter| letter.varies);
         let first = inner.iter().filter(|letter| letter.varies == varies).map(|letter| &letter.place).min();
-        let within = (inner.len(), first.map(|place| place.class), first.map_or_else(Seniority::default, |p| p.within.2));
+        let within =
+            (inner.len(), first.map(|place| place.class), first.map_or_else(Seniority::default, |p| p.within.2));
         let is_multiple = matches!(&nature, Nature::Wave(angle) if is_multiple(&angle.value));
         let cost = SYMBOL * expr.symbols() as u32 + if is_multiple { MULTIPLE_ANGLE } else { 0 };
         let place = Place { class, within, expr: expr.clone() };

@@ -79,7 +79,10 @@ impl Search {
     fn doubling_helps(&self, angle: &Angle, poly: &Poly) -> bool {
         let levels = angle.in_sine(poly).coefficients(angle.sine);
         let cancels = |(own, coefficient): &(_, Ratio)| {
-            levels[2].terms().iter().any(|(other, twice)| other == own && *twice == coefficient * &angle.curvature() * &2.into())
+            levels[2]
+                .terms()
+                .iter()
+                .any(|(other, twice)| other == own && *twice == coefficient * &angle.curvature() * &2.into())
         };
         angle.is_half() || levels.len() > 2 && levels[0].terms().iter().any(cancels)
     }

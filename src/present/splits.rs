@@ -22,7 +22,9 @@ fn choose(poly: &Poly, wanted: impl Fn(&Monomial) -> bool) -> Choice {
 }
 
 fn cut(poly: &Poly, choice: &Choice) -> [Poly; 2] {
-    [true, false].map(|side| poly.terms().iter().zip(choice).filter(|(_, own)| **own == side).map(|(term, _)| term.clone()).collect())
+    [true, false].map(|side| {
+        poly.terms().iter().zip(choice).filter(|(_, own)| **own == side).map(|(term, _)| term.clone()).collect()
+    })
 }
 
 /// Adds a choice unless it, or its opposite, is there already or leaves one part empty.

@@ -79,8 +79,11 @@ impl Search {
         let contents = firsts.iter().map(|value| value.numerator().primitive().0.abs());
         let number = contents.reduce(|common, next| common.gcd(&next).abs()).unwrap_or_else(Ratio::one);
         let below = Value::common_denominator(&firsts).1;
-        let power_in = |value: &Value, factor: &Poly| value.denominator().iter().find(|(own, _)| own == factor).map_or(0, |own| own.1);
-        let shared = below.iter().map(|(factor, _)| (factor, firsts.iter().map(|own| power_in(own, factor)).min().unwrap_or(0)));
+        let power_in = |value: &Value, factor: &Poly| {
+            value.denominator().iter().find(|(own, _)| own == factor).map_or(0, |own| own.1)
+        };
+        let shared =
+            below.iter().map(|(factor, _)| (factor, firsts.iter().map(|own| power_in(own, factor)).min().unwrap_or(0)));
         let denominators = [reciprocal(shared), reciprocal(below.iter().map(|(factor, power)| (factor, *power)))];
         let shortest = present.iter().min_by_key(|spellings| spellings[0].terms());
         for spelling in shortest.into_iter().copied().flatten() {

@@ -220,7 +220,11 @@ fn leads_with_fraction(is_unit_fraction: bool, pieces: &[Piece]) -> bool {
     match pieces {
         [] => true,
         [_] => false,
-        _ => !is_unit_fraction || pieces.iter().any(|piece| piece.class >= Class::Coordinate) && (has_mass || pieces.iter().any(|piece| piece.exponent > 1 || piece.class > Class::Bracket)),
+        _ => {
+            !is_unit_fraction
+                || pieces.iter().any(|piece| piece.class >= Class::Coordinate)
+                    && (has_mass || pieces.iter().any(|piece| piece.exponent > 1 || piece.class > Class::Bracket))
+        }
     }
 }
 
