@@ -18,7 +18,7 @@ pub use blocks::{Block, Document, Equation, Matrix, Side};
 pub use conditions::inequality;
 pub use maths::Maths;
 pub use prose::{Inline, Prose};
-pub use wording::{asserted, law};
+pub use wording::{asserted, law, positive_when};
 use writer::Writer;
 
 use crate::derivation::Steps;

@@ -2,7 +2,7 @@
 
 use super::prose::prose;
 use super::results::subject;
-use super::wording::{described, plural, values};
+use super::wording::{described, plural, positive_when, values};
 use super::{Block, Equation, Maths, Prose, Side, Writer};
 use crate::expr::{Expr, Kind, Name, Written};
 use crate::model::{Body, Load, Parameter, Question, Seat, Shape, Term, Turn, Unit};
@@ -43,7 +43,7 @@ impl Writer<'_> {
         };
         let terms = question.in_terms_of.as_ref().map(|names| prose![", in terms of ", Prose::listed(names)]);
         let given = (!question.given.0.is_empty()).then(|| prose![", for ", values(&question.given.0)]);
-        let sense = question.sense.as_deref().map(|sense| prose![" Take it as positive when ", sense, "."]);
+        let sense = positive_when(question, self.system).map(|sense| prose![" Take it as positive when ", sense, "."]);
         prose!["Find ", what, terms, given, ".", sense]
     }
 

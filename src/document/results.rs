@@ -1,16 +1,20 @@
 //! Each result in its forms, with the author's notes among them.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use super::prose::prose;
-use super::wording::{by_conservation, described, values};
+use super::wording::{by_conservation, described, positive_when, values};
 use super::{Block, Equation, Maths, Prose, Side, Writer};
 use crate::derivation::{Answer, CaseForm, Form};
 use crate::expr::{Expr, Kind, Name, Numeral, Written};
-use crate::model::{Given, Note, NotePiece, Question, Unit};
+use crate::model::{ConstraintKind, Given, Note, NotePiece, Question, Sense, System, Unit};
 
 /// Beside a result, a case with more values than this goes by its name.
 const MOST_VALUES: usize = 6;
+/// More forces than this share one rule for their signs.
+const MOST_SENSES: usize = 4;
 
 impl Writer<'_> {
     pub fn results(&mut self) {
@@ -45,7 +49,7 @@ impl Writer<'_> {
                 equation.sides.insert(0, Side::equal(&question.written));
             }
             writer.show(prose![noun.map(|noun| prose![noun.capitalised(), " is"])], vec![equation]);
-            writer.say(prose![sense(question)]);
+            writer.say(prose![sense(question, writer.system)]);
             writer.valueless_cases(answer);
         });
         let conditions = self.conditions();
@@ -166,7 +170,20 @@ impl Writer<'_> {
     }
 
     pub fn senses(&self) -> Vec<Prose> {
-        self.answers.iter().filter_map(|answer| sense(&self.system.questions[answer.question])).collect()
+        let questions = self.answers.iter().map(|answer| &self.system.questions[answer.question]);
+        let signed: Vec<_> = questions.filter(|question| question.sense.is_some()).collect();
+        if signed.len() <= MOST_SENSES {
+            return signed.into_iter().filter_map(|question| sense(question, self.system)).collect();
+        }
+        let rule = |sense: &Sense| match self.system.constraints[sense.constraint].kind {
+            ConstraintKind::OneSided => {
+                "The force of a one-sided constraint is positive towards the side that it allows."
+            }
+            _ if sense.reversed => "A tension is positive when it pulls towards a smaller left side of its constraint.",
+            _ => "A normal force is positive when it pushes towards a greater left side of its constraint.",
+        };
+        let rules: BTreeSet<_> = signed.iter().flat_map(|question| &question.sense).map(rule).collect();
+        rules.into_iter().map(Prose::from).collect()
     }
 }
 
@@ -175,8 +192,8 @@ pub fn subject(question: &Question) -> Maths {
     question.name.as_ref().map_or_else(|| Maths::from(&question.written), Maths::name)
 }
 
-fn sense(question: &Question) -> Option<Prose> {
-    Some(prose![subject(question), " is positive when ", question.sense.as_deref()?, "."])
+fn sense(question: &Question, system: &System) -> Option<Prose> {
+    Some(prose![subject(question), " is positive when ", positive_when(question, system)?, "."])
 }
 
 fn noted(note: &Note) -> Prose {

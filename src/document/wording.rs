@@ -1,10 +1,10 @@
 //! Words for what a file asks and for what the derivation found.
 
 use super::prose::prose;
-use super::{Maths, Prose};
+use super::{Inline, Maths, Prose};
 use crate::derivation::LawKind;
 use crate::expr::{Expr, Kind, Name, Written};
-use crate::model::{Assertion, Assignment, Claim, System};
+use crate::model::{Assertion, Assignment, Claim, ConstraintKind, Question, System};
 
 pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
@@ -58,6 +58,30 @@ pub fn by_conservation(kinds: &[LawKind], system: &System) -> Prose {
 
 pub fn values<'a>(assignments: impl IntoIterator<Item = &'a Assignment>) -> Prose {
     Prose::commas(assignments.into_iter().map(|given| Maths::from(given.target.expr()).equals(&given.value)))
+}
+
+/// Which way a tension or a normal force points when positive, as a clause.
+pub fn positive_when(question: &Question, system: &System) -> Option<Prose> {
+    let sense = question.sense.as_ref()?;
+    let constraint = &system.constraints[sense.constraint];
+    let name = Prose(vec![Inline::Term(constraint.name.clone(), constraint.component)]);
+    let parts = match sense.parts.len() {
+        1 | 2 => Prose::listed(sense.parts.iter().map(Prose::term)),
+        _ => prose!["each part"],
+    };
+    let is_parameter = |name: &Name| system.parameters.iter().any(|parameter| parameter.name == *name);
+    let is_constant = |side: &Expr| !side.contains(|kind| matches!(kind, Kind::Symbol(name) if !is_parameter(name)));
+    let measure = match constraint.written.kind() {
+        Kind::Written(Written::Relation(left, _, right)) if constraint.component.is_none() && is_constant(right) => {
+            left
+        }
+        _ => &constraint.function,
+    };
+    Some(match constraint.kind {
+        ConstraintKind::OneSided => prose![name, " acts on ", parts, " towards the side that it allows"],
+        _ if sense.reversed => prose![name, " pulls ", parts, " towards smaller ", measure],
+        _ => prose![name, " pushes ", parts, " towards greater ", measure],
+    })
 }
 
 /// The claim as its author wrote it, without the `where`.
@@ -128,7 +152,7 @@ fn quantity(name: &Name, arguments: &[Expr], system: &System) -> Option<Prose> {
 fn term(written: &Expr) -> Prose {
     let indexed = |name: &Expr, index: &Expr| {
         let component = index.as_number()?.numer().to_usize()?;
-        Some(Prose(vec![super::Inline::Term(name.as_symbol()?.clone(), Some(component))]))
+        Some(Prose(vec![Inline::Term(name.as_symbol()?.clone(), Some(component))]))
     };
     match written.kind() {
         Kind::Symbol(name) => Prose::term(name),

@@ -19,9 +19,19 @@ pub struct Question {
     pub in_terms_of: Option<Vec<Expr>>,
     pub given: Given,
     pub unit: Option<Unit>,
-    /// Which way a tension or normal force points when positive, as a clause of a sentence.
-    pub sense: Option<String>,
+    pub sense: Option<Sense>,
     pub span: Span,
+}
+
+/// Which way a tension or a normal force points when positive.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sense {
+    /// The place in the system's constraints.
+    pub constraint: usize,
+    /// Whether it points towards smaller G.
+    pub reversed: bool,
+    /// The bodies or coordinates that it acts on.
+    pub parts: Vec<Name>,
 }
 
 /// An `expect` statement.

@@ -9,6 +9,8 @@ mod pages;
 mod source;
 mod spelling;
 mod style;
+#[cfg(test)]
+mod tests;
 
 pub use error::diagnostic;
 pub use json::json_errors;

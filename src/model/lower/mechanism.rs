@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Value;
 use crate::diagnostic::Span;
 use crate::expr::{Expr, Name};
-use crate::model::Body;
+use crate::model::{Body, Sense};
 
 #[derive(Default)]
 pub struct Mechanism {
@@ -28,7 +28,7 @@ pub struct Mechanism {
     /// The body that each centre or body-fixed point belongs to.
     pub owners: FxHashMap<Value, usize>,
     /// Which way each tension or normal force points.
-    pub senses: FxHashMap<Expr, String>,
+    pub senses: FxHashMap<Expr, Sense>,
 }
 
 pub struct BodyRecord {

@@ -9,7 +9,7 @@ use crate::model::builder::{Builder, Outcome, Stage, Stop, advise, refuse};
 use crate::model::facts::Uses;
 use crate::model::read::{Builtin, Link, Node, Tree};
 use crate::model::scope::Role;
-use crate::model::{ConstraintKind, Given, Target};
+use crate::model::{ConstraintKind, Given, Sense, Target};
 
 impl Builder<'_> {
     pub(super) fn builtin(&mut self, builtin: Builtin, arguments: &[Tree], span: Span) -> Outcome<Value> {
@@ -196,8 +196,8 @@ impl Builder<'_> {
         }
     }
 
-    /// The clause that says which way a result points, where it is one tension or normal force.
-    pub fn sense(&self, value: &Expr) -> Option<String> {
+    /// Which way a result points, where it is one tension or normal force.
+    pub fn sense(&self, value: &Expr) -> Option<Sense> {
         match value.kind() {
             Kind::Named(_, inner) => self.sense(inner),
             _ => self.mechanism.senses.get(value).cloned(),

@@ -9,7 +9,7 @@ use crate::expr::{Expr, Frame, Name, Quantity};
 use crate::model::builder::{Builder, Outcome, Stage, Stop, advise, refuse};
 use crate::model::facts::Uses;
 use crate::model::read::{Builtin, Node, Tree};
-use crate::model::{Body, ConstraintKind, Load, Seat, Shape};
+use crate::model::{Body, ConstraintKind, Load, Seat, Sense, Shape};
 use crate::syntax::spelling::nearest;
 
 impl Builder<'_> {
@@ -114,7 +114,7 @@ impl Builder<'_> {
             return refuse(format!("`{label}` does not involve `{}`", self.quote(on.span)), on.span);
         }
         let reversed = builtin == Builtin::Tension && kind != ConstraintKind::OneSided;
-        let sense = sense(&label, kind, reversed, &squares);
+        let sense = Sense { constraint: row, reversed, parts: squares.iter().map(|(name, _)| name.clone()).collect() };
         let normal = Expr::quantity(Quantity::Multiplier(row))
             * Expr::quantity(Quantity::Steepness { constraint: row, squares });
         let force = if reversed { -normal } else { normal };
@@ -264,14 +264,4 @@ fn determinant(matrix: &[Vec<Expr>]) -> Expr {
         if column % 2 == 0 { term } else { -term }
     };
     Expr::sum(first.iter().enumerate().map(cofactor))
-}
-
-fn sense(label: &str, kind: ConstraintKind, reversed: bool, parts: &[(Name, Expr)]) -> String {
-    let names: Vec<_> = parts.iter().take(3).map(|(name, _)| name.to_string()).collect();
-    let on = if parts.len() > 2 { "each part".to_owned() } else { names.join(" and ") };
-    match (kind, reversed) {
-        (ConstraintKind::OneSided, _) => format!("it acts on {on} towards the side that {label} allows"),
-        (_, true) => format!("it pulls {on} the way that makes the left side of {label} smaller than the right"),
-        (_, false) => format!("it pushes {on} the way that makes the left side of {label} greater than the right"),
-    }
 }

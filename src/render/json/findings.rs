@@ -85,7 +85,7 @@ impl Speller<'_> {
             line: lines.of(question.span),
             asked,
             unit: question.unit.clone().map(|unit| self.text(Maths::Unit(unit))),
-            positive_when: question.sense.clone(),
+            positive_when: document::positive_when(question, self.system).map(|clause| self.prose(&clause)),
             forms: answer.forms.iter().map(|form| self.form(form, &question.given, values)).collect(),
             cases: cases.collect(),
         }

@@ -1,0 +1,188 @@
+//! Formulas against what a textbook prints, and against the parser.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+
+use super::breaking::Measure;
+use super::layout::{Layout, Node, Setting};
+use super::spelling::{Latex, Spelling, Typed, Typst, latex_text};
+use super::{Notation, Source, diagnostic, text};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::expr::{Expr, Function, Kind, Name, Numeral};
+use crate::model::{self, System};
+
+const FILE: &str = "param m, l, g, e, x0, v_max, mass, Δx, é, ω_θ
+function f(x)
+coord θ, θ1, x
+kinetic θ'^2 + θ1'^2 + x'^2
+";
+
+fn system() -> System {
+    model::build(FILE, &[]).unwrap()
+}
+
+fn read(formula: &str) -> Expr {
+    model::read_expression(FILE, &[], &[], formula).unwrap_or_else(|errors| panic!("{formula}: {errors:?}"))
+}
+
+fn laid(expr: &Expr, system: &System, setting: Setting, notation: Notation) -> Node {
+    Layout { system, notation, setting }.expr(expr)
+}
+
+fn latex(formula: &str, notation: Notation) -> String {
+    Latex::Print.spell(&laid(&read(formula), &system(), Setting::Display, notation))
+}
+
+#[test]
+fn text_has_no_more_brackets_than_it_needs() {
+    let system = system();
+    for formula in [
+        "m (g cos θ + l θ′²)",
+        "m g (3 cos θ − 2 cos θ₀) + m l θ₀′²",
+        "−(g/l) sin θ",
+        "g sin θ / l",
+        "sin(θ/2)",
+        "sin(θ) x",
+        "m / (l sin²(θ₁ − θ))",
+        "1/2 m x′²",
+        "θ₁′(0)² + θ₁(0)",
+        "x(0) − x₀",
+        "f″(x) x′² + f′(x)²",
+        "x^(3/2)",
+        "(−x)²",
+        "−x²",
+        "x − (l + x)",
+        "√(g/l)",
+        "|x| sign(x′)",
+        "9.81 m",
+        "sin(30°)",
+        "(cos θ, −sin θ)",
+    ] {
+        assert_eq!(text(&read(formula), &system), formula);
+    }
+}
+
+#[test]
+fn ascii_spells_every_letter_and_sign() {
+    let node = laid(&read("−√(2) θ₀′² sin²(θ₁ − 30°) / |ω_θ|"), &system(), Setting::Ascii, Notation::Dot);
+    assert_eq!(Typed::Ascii.spell(&node), "-sqrt(2) theta_0'^2 sin^2(theta_1 - 30 deg) / abs(omega_theta)");
+}
+
+#[test]
+fn latex_brackets_follow_precedence_in_each_notation() {
+    assert_eq!(latex("θ₁′²", Notation::Prime), r"\theta_1'^2");
+    assert_eq!(latex("θ₁′²", Notation::Dot), r"\dot{\theta}_1^2");
+    assert_eq!(latex("θ′²", Notation::Leibniz), r"\left(\frac{\mathrm{d}\theta}{\mathrm{d}t}\right)^2");
+    assert_eq!(latex("(x + θ)′", Notation::Dot), r"\frac{\mathrm{d}}{\mathrm{d}t}(x + \theta)");
+    assert_eq!(latex("(−x)²", Notation::Prime), "(-x)^2");
+    assert_eq!(latex("(x²)³", Notation::Prime), "(x^2)^3");
+    assert_eq!(latex("v_max asin(x/l)", Notation::Prime), r"v_{\mathrm{max}} \arcsin(x/l)");
+    assert_eq!(latex("(x, 0)", Notation::Prime), r"\begin{pmatrix} x \\ 0 \end{pmatrix}");
+}
+
+#[test]
+fn typst_keeps_letters_apart() {
+    let node = laid(&read("m l θ₁′² / (g + x)"), &system(), Setting::Display, Notation::Prime);
+    assert_eq!(Typst.spell(&node), "frac(m l θ_1^(prime 2), g + x)");
+}
+
+#[test]
+fn latex_text_is_ascii_wherever_pdflatex_can_set_it() {
+    assert_eq!(latex_text("5% & #1"), r"5\% \& \#1");
+    assert_eq!(latex_text("Poincare\u{301} θ"), r"Poincar\'{e} \ensuremath{\theta}");
+    assert!(!latex_text(r"\input{x}").contains(r"\input"));
+    assert!(!latex_text("振").is_ascii());
+}
+
+#[test]
+fn an_error_shows_its_place_its_formula_and_its_hint() {
+    let source = Source { name: "rod.cons", text: "param m\rderive θ\n" };
+    let error = Diagnostic::input("no such name")
+        .label(Span { start: 15, end: 16 }, "here")
+        .showing("left over:", read("l θ′²"))
+        .hint("declare it");
+    let shown = diagnostic(&error, Some(source), Some(&system()), false);
+    for part in ["error: no such name", "rod.cons:2:8", "^ here", "note: left over: l θ′²", "help: declare it"] {
+        assert!(shown.contains(part), "{part} is not in\n{shown}");
+    }
+}
+
+fn leaves() -> BoxedStrategy<Expr> {
+    let names = "m l e x0 v_max mass Δx é ω_θ θ θ1 x θ' θ1' θ'' θ(0) θ'(0) x(0) x'(0) θ1'(0) t π";
+    let number = |(above, below, is_decimal): (i32, i32, bool)| match is_decimal {
+        true => Expr::new(Kind::Number((above, 8).into(), Numeral::Decimal)),
+        false => Expr::number((above, below)),
+    };
+    prop_oneof![
+        3 => prop::sample::select(names.split(' ').map(read).chain([Expr::degree()]).collect::<Vec<_>>()),
+        1 => (-12..13, 1..4, prop::bool::weighted(0.2)).prop_map(number),
+    ]
+    .boxed()
+}
+
+fn expressions() -> impl Strategy<Value = Expr> {
+    let leaves = leaves();
+    leaves.clone().prop_recursive(5, 40, 3, move |inner| {
+        let several = || prop::collection::vec(inner.clone(), 2..4);
+        let call = |((function, _), argument): ((Function, &str), Expr)| {
+            let arguments = vec![argument; if function == Function::Atan2 { 2 } else { 1 }];
+            Expr::new(Kind::Call(function, arguments))
+        };
+        let open = |(order, argument)| Expr::new(Kind::Unspecified { name: Name::new("f"), order, argument });
+        prop_oneof![
+            3 => several().prop_map(|terms| Expr::new(Kind::Sum(terms))),
+            5 => several().prop_map(|factors| Expr::new(Kind::Product(factors))),
+            2 => inner.clone().prop_map(|it| -it),
+            3 => (inner.clone(), inner.clone()).prop_map(|(above, below)| Expr::new(Kind::Quotient(above, below))),
+            2 => (inner.clone(), 2..4).prop_map(|(base, exponent)| base.pow(Expr::number(exponent))),
+            1 => (inner.clone(), leaves.clone()).prop_map(|(base, exponent)| base.pow(exponent)),
+            5 => (prop::sample::select(Function::ALL.to_vec()), inner.clone()).prop_map(call),
+            1 => (0..4u32, inner.clone()).prop_map(open),
+        ]
+    })
+}
+
+/// A value in which every operation counts, with each name, speed and initial value a number of its own.
+fn value(expr: &Expr) -> f64 {
+    let arbitrary =
+        |what: String| what.bytes().fold(0.3, |seed: f64, byte| (seed * 1.7 + f64::from(byte)).fract() + 0.5);
+    let parts = || expr.children().into_iter().map(value);
+    match expr.kind() {
+        Kind::Number(number, _) => number.to_f64(),
+        Kind::Named(_, inner) => value(inner),
+        Kind::Sum(_) => parts().sum(),
+        Kind::Product(_) => parts().product(),
+        Kind::Quotient(above, below) => value(above) / value(below),
+        Kind::Power(base, exponent) => value(base).powf(value(exponent)),
+        Kind::Call(function, _) => 1.5 + (parts().sum::<f64>() + arbitrary(function.name().to_owned())).atan(),
+        Kind::Unspecified { order, argument, .. } => 2.0 + (value(argument) + f64::from(*order)).atan(),
+        other => arbitrary(format!("{other:?}").repeat(2)) * (1.0 + format!("{other:?}").len() as f64 / 50.0),
+    }
+}
+
+#[test]
+fn random_formulas_read_back_with_their_value() {
+    let system = system();
+    let config = Config { cases: 4000, failure_persistence: None, ..Config::default() };
+    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let reads_back = |expr: Expr| {
+        let expected = value(&expr);
+        prop_assume!(Expr::nodes_of([&expr]).into_iter().all(|node| value(node).is_finite()));
+        for (typed, setting, notation, width) in [
+            (Typed::Unicode, Setting::Unicode, Notation::Prime, 1000.0),
+            (Typed::Unicode, Setting::Unicode, Notation::Dot, 24.0),
+            (Typed::Ascii, Setting::Ascii, Notation::Prime, 36.0),
+        ] {
+            let measure = Measure { spelling: &typed, width, indent: 0.0, sign_trails: true };
+            let lines = measure.lines(&laid(&expr, &system, setting, notation));
+            let printed = lines.iter().map(|line| typed.spell(line)).collect::<Vec<_>>().join("\n");
+            let again = model::read_expression(FILE, &[], &[], &printed);
+            // The reader refuses such things as asin(4), rightly.
+            prop_assume!(!again.as_ref().is_err_and(|errors| errors[0].message.contains("has no")));
+            let again = again.map_err(|errors| TestCaseError::fail(format!("{printed}: {}", errors[0].message)))?;
+            prop_assert!((value(&again) - expected).abs() <= 1e-9 * (1.0 + expected.abs()), "{printed} is {again:?}");
+        }
+        Ok(())
+    };
+    runner.run(&expressions(), reads_back).unwrap();
+}
