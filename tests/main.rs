@@ -3,6 +3,8 @@
 mod architecture;
 mod command;
 mod library;
+mod reports;
 mod robustness;
 mod snapshots;
 mod support;
+mod typesetting;

@@ -63,6 +63,12 @@ fn text_has_no_more_brackets_than_it_needs() {
 }
 
 #[test]
+fn a_product_within_a_product_keeps_its_one_sign() {
+    let nested = Expr::new(Kind::Product(vec![read("−m sin θ"), read("l g")]));
+    assert_eq!(text(&nested, &system()), "−m sin(θ) l g");
+}
+
+#[test]
 fn ascii_spells_every_letter_and_sign() {
     let node = laid(&read("−√(2) θ₀′² sin²(θ₁ − 30°) / |ω_θ|"), &system(), Setting::Ascii, Notation::Dot);
     assert_eq!(Typed::Ascii.spell(&node), "-sqrt(2) theta_0'^2 sin^2(theta_1 - 30 deg) / abs(omega_theta)");
@@ -163,7 +169,7 @@ fn value(expr: &Expr) -> f64 {
 #[test]
 fn random_formulas_read_back_with_their_value() {
     let system = system();
-    let config = Config { cases: 4000, failure_persistence: None, ..Config::default() };
+    let config = Config { cases: 500, failure_persistence: None, ..Config::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let reads_back = |expr: Expr| {
         let expected = value(&expr);

@@ -58,46 +58,14 @@ impl Layout<'_> {
                 number.binding = Binding::Factor;
             }
             if !coefficient.is_integer(-1) || rest.len() + 1 < factors.len() {
-                laid.push((coefficient, number));
+                laid.push(number);
             }
         }
-        laid.extend(rest.iter().map(|factor| (factor, self.lay(factor))));
-        if let Some((_, first)) = laid.first_mut().filter(|_| coefficient.is_none()) {
+        laid.extend(rest.iter().map(|factor| self.lay(factor)));
+        if let Some(first) = laid.first_mut().filter(|_| coefficient.is_none()) {
             negative = std::mem::take(&mut first.negative);
         }
-        Laid { negative, ..self.factors(laid) }
-    }
-
-    fn factors(self, mut factors: Vec<(&Expr, Laid)>) -> Laid {
-        if factors.len() == 1 && !factors[0].1.negative {
-            return factors.remove(0).1;
-        }
-        let mut backwards: Vec<Node> = Vec::new();
-        for (factor, laid) in factors.into_iter().rev() {
-            let next = backwards.last().map(Node::first);
-            let before_function = matches!(next, Some(Node::Function(function)) if *function != Function::Sqrt);
-            let node = match next {
-                Some(_) if !before_function && ends_bare(&laid.node) => self.closed(factor, laid),
-                _ => laid.at_least(Binding::Product),
-            };
-            if let Some(next) = next {
-                backwards.push(Node::Joint(if reads_as_number(next) { Joint::Dot } else { Joint::Beside }));
-            }
-            backwards.push(node);
-        }
-        backwards.reverse();
-        Laid::new(Node::Row(backwards), Binding::Product)
-    }
-
-    /// A factor that ends in a bare argument, shut off from what follows it: `sin(θ) x`.
-    fn closed(self, factor: &Expr, laid: Laid) -> Node {
-        match (laid.node, laid.binding) {
-            (Node::Row(mut row), Binding::Bare) if !laid.negative => {
-                let argument = row.pop();
-                row.remove(0).applied(argument)
-            }
-            _ => self.expr(factor).bracketed(),
-        }
+        Laid { negative, ..side_by_side(laid) }
     }
 
     pub(super) fn quotient(self, above: &Expr, below: &Expr) -> Laid {
@@ -162,15 +130,35 @@ fn is_plain(node: &Node) -> bool {
     }
 }
 
-fn ends_bare(node: &Node) -> bool {
-    match node {
-        Node::Row(row) => match row.as_slice() {
-            [.., Node::Joint(Joint::Argument), _] => true,
-            [Node::Function(Function::Sqrt), radicand] => !matches!(radicand, Node::Fenced(..)),
-            [.., Node::Joint(Joint::Beside | Joint::Dot), last] => ends_bare(last),
-            _ => false,
-        },
-        _ => false,
+fn side_by_side(mut factors: Vec<Laid>) -> Laid {
+    if factors.len() == 1 && !factors[0].negative {
+        return factors.remove(0);
+    }
+    let mut backwards: Vec<Node> = Vec::new();
+    for factor in factors.into_iter().rev() {
+        let mut node = factor.at_least(Binding::Product);
+        if let Some(next) = backwards.last().map(Node::first) {
+            if !matches!(next, Node::Function(function) if *function != Function::Sqrt) {
+                close_bare_argument(&mut node);
+            }
+            backwards.push(Node::Joint(if reads_as_number(next) { Joint::Dot } else { Joint::Beside }));
+        }
+        backwards.push(node);
+    }
+    backwards.reverse();
+    Laid::new(Node::Row(backwards), Binding::Product)
+}
+
+/// Shuts a bare argument at the end of a factor off from what follows it: `sin(θ) x`.
+fn close_bare_argument(factor: &mut Node) {
+    let Node::Row(row) = factor else { return };
+    match row.as_mut_slice() {
+        [Node::Function(Function::Sqrt), Node::Fenced(..)] => {}
+        [function, Node::Joint(Joint::Argument), argument] | [function @ Node::Function(Function::Sqrt), argument] => {
+            *factor = function.clone().applied([argument.clone()]);
+        }
+        [.., Node::Joint(Joint::Beside | Joint::Dot), last] => close_bare_argument(last),
+        _ => {}
     }
 }
 

@@ -1,0 +1,168 @@
+//! The typeset formats, in the programs that set them.
+
+use std::process::Command;
+
+use crate::support::{Folder, PENDULUM, Run, derivations, project};
+
+const HOSTILE: &str =
+    r"50% of a_b & \input #1 $x$ <script>alert(1)</script> ~^| *bold* `code` @ref [link](url) // -- end";
+const ACCENTED: &str = "Poincaré, Schrödinger, Čech, Łukasiewicz, Erdős, Wałęsa, Ångström, Gauß, θ and Ω";
+
+fn tool(folder: &Folder, line: &str) -> Run {
+    let mut words = line.split_whitespace();
+    let output = Command::new(words.next().unwrap()).args(words).current_dir(folder.path("")).output();
+    Run::from(output.unwrap_or_else(|error| panic!("{line}: {error}"))).exits(0)
+}
+
+/// Every worked derivation, and one whose formulas are far too long for a line, with its flags.
+fn problems() -> Vec<(Folder, &'static str)> {
+    let long = (project().join("derivations/pendulums/n_link_pendulum.cons"), "--set n=14");
+    let notations = ["", "--notation dot", "--notation leibniz"].into_iter().cycle();
+    let problem = |(path, flags)| {
+        let folder = Folder::new();
+        folder.write("p.cons", std::fs::read(path).unwrap());
+        (folder, flags)
+    };
+    derivations().into_iter().zip(notations).chain([long]).map(problem).collect()
+}
+
+fn hostile() -> Folder {
+    let folder = Folder::new();
+    let names = "param é, v_max, Δx\nderive énergie = é v_max Δx T\n";
+    let notes = format!("note \"{HOSTILE}\"\nnote \"{ACCENTED}\"\n");
+    folder.write("p.cons", [&PENDULUM.replace("Planar pendulum", HOSTILE), names, &notes].concat());
+    folder
+}
+
+/// The title and the note both come out as typed, however their lines were broken.
+#[track_caller]
+fn shows_hostile_text(page: &str) {
+    let squeezed = |text: &str| text.replace(char::is_whitespace, "").replace('‘', "`");
+    assert_eq!(squeezed(page).matches(&squeezed(HOSTILE)).count(), 2, "{page}");
+}
+
+#[track_caller]
+fn pdflatex(folder: &Folder, name: &str) {
+    let log =
+        tool(folder, &format!("pdflatex -interaction=nonstopmode -halt-on-error -no-shell-escape {name}.tex")).stdout;
+    let is_faulty = ["Overfull", "Missing character", "multiply defined"].iter().any(|fault| log.contains(fault));
+    assert!(!is_faulty, "{log}\n{}", folder.read("p.cons"));
+}
+
+#[test]
+#[ignore = "needs pdfLaTeX"]
+fn every_derivation_fits_its_page_in_pdflatex() {
+    for (folder, flags) in problems() {
+        folder.run(&format!("p.cons --steps --standalone -o p.tex {flags}")).exits(0);
+        pdflatex(&folder, "p");
+    }
+}
+
+#[test]
+#[ignore = "needs pdfLaTeX"]
+fn every_fragment_and_sheet_fits_the_standard_class() {
+    for (folder, flags) in problems() {
+        folder.run(&format!("p.cons -o p.tex {flags}")).exits(0);
+        folder.run(&format!("p.cons --sheet -o sheet.tex {flags}")).exits(0);
+        let notes = r"\documentclass[11pt]{article}\usepackage{amsmath}\sloppy
+            \begin{document}\input{p}\input{sheet}\end{document}";
+        folder.write("notes.tex", notes);
+        pdflatex(&folder, "notes");
+    }
+}
+
+#[test]
+#[ignore = "needs pdfLaTeX and Poppler"]
+fn text_stays_text_in_latex() {
+    let folder = hostile();
+    folder.run("p.cons --steps --standalone -o p.tex").exits(0);
+    pdflatex(&folder, "p");
+    shows_hostile_text(&tool(&folder, "pdftotext -layout p.pdf -").stdout);
+}
+
+#[test]
+#[ignore = "needs pdfLaTeX and Poppler"]
+fn macros_and_labels_work_in_the_authors_notes() {
+    let folder = Folder::with_pendulum();
+    folder.run("p.cons --macros -o macros.tex").exits(0);
+    folder.run("p.cons --only T -o T.tex").exits(0);
+    let notes = |name: &str| {
+        let start = r"\documentclass{article}\usepackage{amsmath}\input{macros}\begin{document}\input{T}";
+        format!(r"{start}See \eqref{{eq:p:T}}: $7 \cons{{{name}}}$\end{{document}}")
+    };
+    folder.write("notes.tex", notes("T"));
+    pdflatex(&folder, "notes");
+    pdflatex(&folder, "notes");
+    tool(&folder, "pdftotext notes.pdf -").prints("See (1): 7m(g cos");
+    folder.write("notes.tex", notes("T_9"));
+    folder.shell("pdflatex -interaction=nonstopmode notes.tex").exits(1).prints("There is no result named T_9");
+}
+
+#[test]
+#[ignore = "needs Typst"]
+fn every_derivation_compiles_in_typst() {
+    for (folder, flags) in problems() {
+        folder.run(&format!("p.cons --steps --standalone -o p.typ {flags}")).exits(0);
+        assert_eq!(tool(&folder, "typst compile --ignore-system-fonts p.typ").stderr, "");
+    }
+}
+
+#[test]
+#[ignore = "needs Typst and Poppler"]
+fn text_stays_text_and_macros_work_in_typst() {
+    let folder = hostile();
+    folder.run("p.cons --steps -o p.typ").exits(0);
+    folder.run("p.cons --macros -o macros.typ").exits(0);
+    let notes = "#set math.equation(numbering: \"(1)\")\n#import \"macros.typ\": cons\n#include \"p.typ\"\n";
+    folder.write("notes.typ", format!("{notes}See @eq:p:T: $7 #cons.at(\"T\")$"));
+    tool(&folder, "typst compile --ignore-system-fonts notes.typ");
+    let page = tool(&folder, "pdftotext -layout notes.pdf -").prints("Wałęsa").prints("See Equation").stdout;
+    shows_hostile_text(&page);
+}
+
+/// What Chromium makes of `p.html`: its faults, then its text.
+fn in_chromium(folder: &Folder) -> (String, String) {
+    let probe = r#"<script>
+        const all = (selector) => [...document.querySelectorAll(selector)];
+        const faults = {
+          errors: all("merror, code").length,
+          scripts: document.scripts.length - 1,
+          requests: all("[src], [href]").length,
+          flat: all("mfrac").filter((it) => it.children[0].getBoundingClientRect().top >= it.children[1].getBoundingClientRect().top).length,
+          overflowing: all(".display, html").filter((it) => it.scrollWidth > it.clientWidth + 1).length,
+          bare: all("math").length ? 0 : 1,
+        };
+        const found = Object.keys(faults).filter((fault) => faults[fault]);
+        document.body.textContent = `«${found}»${document.body.innerText}`;
+    </script>"#;
+    folder.write("probe.html", folder.read("p.html").replace("</body>", &format!("{probe}</body>")));
+    // Chromium will not start its sandbox for root.
+    let sandbox = if tool(folder, "id -u").stdout.trim() == "0" { "--no-sandbox" } else { "" };
+    let quiet =
+        "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update";
+    let line =
+        format!("chromium --headless {sandbox} {quiet} --disable-sync --user-data-dir=profile --window-size=1200,900");
+    let dom = tool(folder, &format!("{line} --dump-dom probe.html")).stdout;
+    let (faults, text) = dom.split_once("<body>«").unwrap().1.split_once('»').unwrap();
+    (faults.to_owned(), text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"))
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn every_derivation_is_set_in_chromium() {
+    for (folder, flags) in problems() {
+        folder.run(&format!("p.cons --steps --standalone -o p.html {flags}")).exits(0);
+        assert_eq!(in_chromium(&folder).0, "", "{}", folder.read("p.cons"));
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn text_stays_text_in_html() {
+    let folder = hostile();
+    folder.run("p.cons --steps --standalone -o p.html").exits(0);
+    let (faults, text) = in_chromium(&folder);
+    assert_eq!(faults, "");
+    assert!(text.contains(ACCENTED));
+    shows_hostile_text(&text);
+}
