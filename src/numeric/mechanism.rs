@@ -28,6 +28,8 @@ pub struct Mechanism<'a> {
     symbols: FxHashMap<Name, Id>,
     /// Each function and its derivatives so far, at a blank argument.
     functions: Vec<Vec<Id>>,
+    /// Which functions have a stand-in.
+    pub(super) stood_in: Vec<bool>,
     coasting: Images,
     moving: Option<Images>,
     partials: FxHashMap<(Id, Frame), Images>,
@@ -47,6 +49,7 @@ impl<'a> Mechanism<'a> {
             lowered: FxHashMap::default(),
             symbols: FxHashMap::default(),
             functions: vec![Vec::new(); system.functions.len()],
+            stood_in: vec![false; system.functions.len()],
             coasting: Images::default(),
             moving: None,
             partials: FxHashMap::default(),
@@ -100,19 +103,6 @@ impl<'a> Mechanism<'a> {
     pub fn blank_state(&self) -> State<f64> {
         let constants = self.system.parameters.len() + STAND_IN_COEFFICIENTS * self.system.functions.len();
         State::zero(constants, self.coordinates.len())
-    }
-
-    /// How a file writes the variable, unless it belongs to a stand-in.
-    pub fn written(&self, variable: Variable) -> Option<Expr> {
-        let symbol = |index: usize| Expr::symbol(self.coordinates[index]);
-        Some(match variable {
-            Variable::Constant(index) => Expr::symbol(&self.system.parameters.get(index)?.name),
-            Variable::Time => Expr::time(),
-            Variable::Position(index) => symbol(index),
-            Variable::Speed(index) => symbol(index).rate(),
-            Variable::StartPosition(index) => symbol(index).initial(),
-            Variable::StartSpeed(index) => symbol(index).rate().initial(),
-        })
     }
 
     /// A tape with one output for each of these scalars.
@@ -206,6 +196,7 @@ impl<'a> Mechanism<'a> {
 
     fn stand_in(&mut self, function: usize, argument: Id) -> Id {
         let first = self.system.parameters.len() + STAND_IN_COEFFICIENTS * function;
+        self.stood_in[function] = true;
         let graph = &mut self.graph;
         let offset = graph.variable(Variable::Constant(first));
         (0..WAVES).fold(offset, |sum, wave| {

@@ -60,10 +60,6 @@ impl Equations {
         self.residuals.cost() + self.slopes.cost()
     }
 
-    pub fn has_unknowns(&self) -> bool {
-        !self.unknowns.is_empty()
-    }
-
     /// The equations that the state does not meet to its precision.
     pub fn unmet<R: Real>(&self, state: &State<R>) -> Vec<usize> {
         let (residuals, sizes) = self.measure(state);
@@ -172,6 +168,7 @@ impl Damping {
 }
 
 /// A Jacobian, with its rows scaled to unit length so that scaling an equation changes nothing.
+#[derive(Debug)]
 pub struct Linear<R> {
     columns: usize,
     entries: Vec<(usize, usize, R)>,

@@ -132,7 +132,7 @@ impl Mechanism<'_> {
         self.graph.matrix(rows.len(), self.system.coordinates.len(), &entries)
     }
 
-    /// For each constraint, its Lagrange derivative d/dt ∂G/∂q′ − ∂G/∂q, which vanishes for a total derivative.
+    /// d/dt ∂G/∂q′ − ∂G/∂q for a constraint on the speeds, which vanishes if it is a total derivative.
     pub fn lagrange_derivative(&mut self, constraint: usize) -> SparseRow {
         let on_speeds = self.speed_constraint(constraint);
         let mut terms = std::collections::BTreeMap::new();
@@ -144,6 +144,25 @@ impl Mechanism<'_> {
             *term = self.graph.sub(*term, slope);
         }
         terms.into_iter().collect()
+    }
+
+    /// The constraint's exterior derivative on the motion's direction and a random virtual
+    /// displacement. By Frobenius' theorem the constraints integrate if it vanishes for each.
+    pub fn twist(&mut self, constraint: usize) -> Id {
+        let rows: Vec<usize> = (0..self.system.constraints.len()).collect();
+        let matrix = self.jacobian_matrix(&rows);
+        let virtually = self.graph.insert(Node::Solve { matrix, right: vec![Id::ZERO; rows.len()], doubtful: false });
+        let terms = self.lagrange_derivative(constraint).into_iter();
+        let terms: Vec<_> = terms.map(|(coordinate, term)| (term, self.graph.entry(virtually, coordinate))).collect();
+        self.graph.dot(terms)
+    }
+
+    /// The term of a constraint on the speeds that is free of them.
+    pub fn drive(&mut self, constraint: usize) -> Id {
+        let on_speeds = self.speed_constraint(constraint);
+        let speeds: Vec<_> =
+            self.jacobian()[constraint].iter().map(|entry| (self.leaves(entry.0).1, Id::ZERO)).collect();
+        self.graph.substitute(on_speeds, &mut Images::of(&self.graph, speeds))
     }
 
     /// Coordinates that `equilibrium` does not name stay where they are.

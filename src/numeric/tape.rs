@@ -29,6 +29,18 @@ pub struct Values<'a, R> {
     undefined: R,
 }
 
+/// Why an output has no value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lack {
+    ZeroDivisor,
+    /// A root, logarithm or inverse sine outside its domain, or a frequency that is not real.
+    NotReal,
+    /// The equations of motion contradict each other.
+    NoSolution,
+    /// The numerical route has no way to evaluate it.
+    NoMethod,
+}
+
 impl Tape {
     pub fn new(graph: &Graph, outputs: &[Id]) -> Self {
         let count = outputs.iter().max().map_or(0, |last| last.index() + 1);
@@ -69,6 +81,23 @@ impl<R: Real> Values<'_, R> {
 
     pub fn outputs(&self) -> impl Iterator<Item = &R> {
         self.tape.outputs.iter().map(|id| self.scalar(*id))
+    }
+
+    /// The first step on the way to this output that gave no value.
+    pub fn lack(&self, output: usize) -> Option<Lack> {
+        let lacking = |id: &Id| matches!(&self.all[id.index()], Value::Scalar(value) if !value.has_value());
+        let mut id = Some(self.tape.outputs[output]).filter(lacking)?;
+        while let Some(input) = self.tape.nodes[id.index()].inputs().find(lacking) {
+            id = input;
+        }
+        Some(match self.tape.nodes[id.index()] {
+            Node::Div(..) | Node::Call(Function::Tan | Function::Cot | Function::Sec | Function::Csc, _) => {
+                Lack::ZeroDivisor
+            }
+            Node::Solve { .. } => Lack::NoSolution,
+            Node::Undefined | Node::Blank(_) => Lack::NoMethod,
+            _ => Lack::NotReal,
+        })
     }
 
     pub(super) fn scalar(&self, id: Id) -> &R {

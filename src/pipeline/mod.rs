@@ -123,8 +123,7 @@ fn serve_checker(parent: &Parent) -> io::Result<()> {
     let report = samples.and_then(|_| {
         parent.answer(|derivation: Derivation, progress| {
             progress("checking numerically");
-            // FILL: crate::verify::verify(&system, derivation)
-            Err::<Report, _>(Diagnostic::limit("the check is not connected yet").into())
+            crate::verify::verify(&system, derivation)
         })
     });
     report.map(drop)

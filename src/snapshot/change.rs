@@ -11,11 +11,7 @@ use crate::diagnostic::Fault;
 use crate::expr::Expr;
 use crate::model::{System, read_expression};
 use crate::render::text;
-
-// FILL: use crate::verify::verify;
-fn verify(_: &System, _: Derivation) -> Result<crate::verify::Report, Vec<crate::diagnostic::Diagnostic>> {
-    Err(crate::diagnostic::Diagnostic::limit("the check is not connected yet").into())
-}
+use crate::verify::verify;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
