@@ -5,8 +5,8 @@ use std::ops::Add;
 
 /// A name, a number, an exponent or a function's application.
 pub const SYMBOL: u32 = 100;
-/// More for each mention of a speed, g or an applied force, so that ties go to collecting by them.
-pub const DRIVER: u32 = 8;
+/// More for each mention of a speed, g or an applied force, so that terms are collected by them.
+pub const DRIVER: u32 = 25;
 /// More for sin 2θ, which has to save a symbol to displace sin θ cos θ.
 pub const MULTIPLE_ANGLE: u32 = 45;
 pub const BRACKET: u32 = 12;
@@ -15,6 +15,8 @@ pub const NESTED_BRACKET: u32 = 105;
 /// A sum of constants such as (m₁ + m₂) reads as one thing, wherever it stands.
 pub const NESTED_CONSTANT: u32 = 20;
 pub const FRACTION: u32 = 25;
+/// More for a fraction in a bracket, which makes the bracket tall.
+pub const NESTED_FRACTION: u32 = 30;
 /// A fraction above or below another's line has to save two symbols.
 pub const STACKED_FRACTION: u32 = 110;
 /// A sum with both signs in it, so that 1 + sin² θ beats 2 − cos² θ.
@@ -35,8 +37,9 @@ impl Cost {
         Self { open, ..Self::default() }
     }
 
+    /// The first nested bracket does most of the harm.
     pub fn enclosed(self) -> u32 {
-        self.open + self.nesting
+        self.open + self.nesting.min(NESTED_BRACKET) + self.nesting.saturating_sub(NESTED_BRACKET) / 4
     }
 }
 

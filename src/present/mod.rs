@@ -6,10 +6,12 @@
 
 mod angles;
 mod cost;
+mod energy;
 mod factors;
 mod form;
 mod fuse;
 mod guard;
+mod intake;
 mod letter;
 mod names;
 mod number;
@@ -18,6 +20,7 @@ mod product;
 mod search;
 mod spellings;
 mod splits;
+mod term;
 #[cfg(test)]
 mod tests;
 mod vector;
@@ -71,16 +74,32 @@ impl<'a> Presenter<'a> {
         self.form(components, Numerals::Decimals)
     }
 
+    /// The same for a kinetic energy, an energy or a Lagrangian, whose terms are kept apart.
+    pub fn energy(&mut self, spellings: &[Value]) -> Expr {
+        let search = &mut self.searches[Numerals::Fractions as usize];
+        let value = &spellings[search.cheapest(spellings).0];
+        match search.energy(value) {
+            Some(expr) => self.finished(expr, std::slice::from_ref(value), Numerals::Fractions),
+            None => self.scalar(spellings),
+        }
+    }
+
     fn form(&mut self, components: &[Vec<Value>], numerals: Numerals) -> Expr {
         let search = &mut self.searches[numerals as usize];
-        let (mut expr, values) = match components {
+        let (expr, values) = match components {
             [spellings] => {
                 let (place, best) = search.cheapest(spellings);
                 (search.write(&best.open), vec![spellings[place].clone()])
             }
             _ => search.vector(components),
         };
-        if !guard::holds(&expr, &values, &search.leaves) {
+        self.finished(expr, &values, numerals)
+    }
+
+    /// Checked against the values of its components, and with its intermediates named.
+    fn finished(&mut self, mut expr: Expr, values: &[Value], numerals: Numerals) -> Expr {
+        let search = &mut self.searches[numerals as usize];
+        if !guard::holds(&expr, values, &search.leaves) {
             assert!(!cfg!(test), "{expr:?} does not read back as {values:?}");
             expr = Expr::vector(values.iter().map(|value| search.plain(value)).collect());
         }

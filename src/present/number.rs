@@ -2,7 +2,6 @@
 
 use rug::{Integer, Rational};
 
-use super::product::Product;
 use crate::algebra::Ratio;
 use crate::expr::{Expr, Kind, Numeral};
 
@@ -26,18 +25,13 @@ impl Numerals {
         (Expr::new(Kind::Number(above, numeral)), Expr::number(below))
     }
 
-    /// How many symbols the number of this product takes.
-    pub fn symbols(self, product: &Product) -> u32 {
-        let is_alone = product.powers().iter().all(|(_, exponent)| *exponent < 0);
-        let (above, below) = match self {
-            _ if product.number.is_one() => (false, false),
-            Self::Fractions => (!product.number.numerator_ref().abs().is_one(), !product.number.is_integer()),
-            Self::Decimals => {
-                let (above, below) = self.parts(&product.number.abs());
-                (!above.is_integer(1), !below.is_integer(1))
-            }
-        };
-        u32::from(above || is_alone) + u32::from(below)
+    /// Whether each of those parts is other than 1.
+    pub fn shown(self, number: &Ratio) -> (bool, bool) {
+        if self == Self::Fractions || number.is_integer() {
+            return (!number.numerator_ref().is_one(), !number.is_integer());
+        }
+        let (above, below) = self.parts(number);
+        (!above.is_integer(1), !below.is_integer(1))
     }
 }
 

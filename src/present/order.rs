@@ -19,6 +19,8 @@ pub enum Class {
     MassSum,
     Gravity,
     Force,
+    /// Of a spring or a damper.
+    Stiffness,
     Parameter,
     ParameterSum,
     Time,
@@ -36,11 +38,12 @@ pub enum Class {
     Function,
 }
 
-/// Within a class: the present before the start, Latin before Greek, then as the file declares them.
+/// Within a class: the present before the start, Latin before Greek, capitals first, then as the file declares them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Seniority {
     initial: bool,
     greek: bool,
+    small: bool,
     declared: usize,
 }
 
@@ -61,11 +64,13 @@ fn is_reaction(expr: &Expr) -> bool {
     expr.contains(|kind| matches!(kind, Kind::Quantity(Quantity::Multiplier(_))))
 }
 
-/// The names that are bare factors of a product.
+/// The names that are bare factors of a product, or lead the terms of a sum.
 fn bare_factors(expr: &Expr) -> Vec<&Name> {
     match expr.kind() {
         Kind::Symbol(name) => vec![name],
         Kind::Product(factors) => factors.iter().flat_map(bare_factors).collect(),
+        Kind::Quotient(above, _) => bare_factors(above),
+        Kind::Sum(terms) => terms.iter().filter_map(|term| bare_factors(term).first().copied()).collect(),
         _ => Vec::new(),
     }
 }
@@ -75,11 +80,13 @@ impl Roster {
         let mut roster = FxHashMap::default();
         for (declared, name) in system.parameters.iter().map(|parameter| &parameter.name).enumerate() {
             let greek = name.stem().starts_with(|letter| ('Α'..='ω').contains(&letter));
-            roster.insert(name.clone(), (Class::Parameter, Seniority { initial: false, greek, declared }));
+            let small = !name.stem().starts_with(char::is_uppercase);
+            roster.insert(name.clone(), (Class::Parameter, Seniority { initial: false, greek, small, declared }));
         }
-        let mut classify = |name: &Name, class| match roster.get_mut(name) {
-            Some((own @ Class::Parameter, _)) => *own = class,
-            _ => {}
+        let mut classify = |name: &Name, class| {
+            if let Some((own @ Class::Parameter, _)) = roster.get_mut(name) {
+                *own = class;
+            }
         };
         system.bodies.iter().flat_map(|body| names(&body.mass)).for_each(|name| classify(name, Class::Mass));
         for body in &system.bodies {
@@ -92,10 +99,14 @@ impl Roster {
         }
         system.gravity.iter().flat_map(bare_factors).for_each(|name| classify(name, Class::Gravity));
         for component in system.loads.iter().flat_map(|load| &load.value) {
-            let class = if is_reaction(component) { Class::Friction } else { Class::Force };
-            if let [name] = bare_factors(component)[..] {
-                classify(name, class);
+            match bare_factors(component)[..] {
+                [name, ..] if is_reaction(component) || name.stem() == "μ" => classify(name, Class::Friction),
+                [name] => classify(name, Class::Force),
+                _ => {}
             }
+        }
+        for term in system.potential.iter().chain(&system.dissipation) {
+            bare_factors(&term.value).into_iter().take(1).for_each(|name| classify(name, Class::Stiffness));
         }
         for (declared, coordinate) in system.state().iter().chain(&system.coordinates).enumerate() {
             roster.entry(coordinate.name.clone()).or_insert((Class::Coordinate, Seniority::numbered(declared)));

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::cost::{BRACKET, Cost, FRACTION, MIXED_SIGNS, NESTED_BRACKET, NESTED_CONSTANT, STACKED_FRACTION, SYMBOL};
-use super::form::{Best, Factor, Form, Term};
+use super::cost::MIXED_SIGNS;
+use super::form::Best;
 use super::letter::{Angle, Letter};
 use super::number::Numerals;
 use super::order::Roster;
@@ -139,41 +139,6 @@ impl Search {
         best
     }
 
-    /// The sets of factors that are worth taking into this sum.
-    fn intakes(&mut self, product: &Product, sum: SumId, exponent: i32) -> Vec<Product> {
-        let rest = product.clone().without(Base::Sum(sum));
-        let across = rest.keeping(|_, own| own * exponent < 0);
-        let cancelling: Vec<_> = across.powers().iter().filter(|(base, _)| self.may_cancel(sum, *base)).collect();
-        let mut intakes = Vec::new();
-        if !cancelling.is_empty() && !self.is_spent() {
-            intakes.push(Product::of(cancelling.iter().copied().copied()));
-            if cancelling.len() <= 3 {
-                intakes.extend(cancelling.iter().map(|&&power| Product::of([power])));
-            }
-            if exponent > 0 {
-                intakes.push(across.clone().scaled(&Ratio::from(rest.number.denominator()).inv()));
-            }
-        }
-        if exponent > 0 && rest.sums().all(|(_, own)| own < 0) {
-            let above = rest.keeping(|_, own| own > 0).scaled(&rest.number.numerator().into());
-            let inner = self.sum(sum);
-            let terms = inner.open.terms.len() as u32;
-            let repeated: u32 = above.letters().map(|(var, _)| self.letter(var).cost).sum();
-            // Multiplying out pays only by cancelling, by merging numbers, or by undoing nested brackets.
-            let saving = inner.open.cost.nesting + NESTED_BRACKET + 2 * SYMBOL;
-            if (terms - 1) * repeated < saving && (!cancelling.is_empty() || !rest.has_denominator()) {
-                intakes.push(rest.clone());
-            }
-        }
-        let mut distinct = Vec::new();
-        for intake in intakes {
-            if !intake.is_one() && !distinct.contains(&intake) {
-                distinct.push(intake);
-            }
-        }
-        distinct
-    }
-
     /// The best way to write a sum times `outer` as a sum of several terms.
     fn spread(&mut self, sum: SumId, outer: &Product) -> Best {
         let alone = self.sum(sum);
@@ -217,52 +182,6 @@ impl Search {
             terms.push(self.best(&Product::of(powers).scaled(coefficient)));
         }
         Best::sum(&terms, signs_cost(poly))
-    }
-
-    /// The factors side by side, with `special` as the form of one of the sums.
-    fn term(&mut self, value: &Product, factors: &Product, special: Option<(SumId, Best)>) -> Best {
-        let fused = self.fused(factors);
-        let inner = |search: &mut Self, sum| match &special {
-            Some((own, best)) if *own == sum => best.clone(),
-            _ => search.sum(sum),
-        };
-        if let ([(Base::Sum(sum), 1)], true) = (fused.powers(), fused.number.is_one()) {
-            return inner(self, *sum);
-        }
-        let is_fraction = fused.has_denominator();
-        let mut cost = Cost::of(SYMBOL * self.numerals.symbols(&fused));
-        let mut all = Vec::with_capacity(fused.powers().len());
-        for &(base, exponent) in fused.powers() {
-            cost.open += if exponent.abs() > 1 { SYMBOL } else { 0 };
-            let factor = match base {
-                Base::Letter(var) => Factor::Letter(self.letter(var)),
-                Base::Sum(sum) => Factor::Bracket(sum, inner(self, sum).enclosed),
-            };
-            cost = cost + factor_cost(&factor, exponent, is_fraction);
-            all.push((factor, exponent));
-        }
-        if is_fraction {
-            cost = cost + Cost { open: FRACTION, nesting: 0, stacking: STACKED_FRACTION };
-        }
-        let negative = fused.number.is_negative();
-        let value = value.clone().scaled(&Ratio::from(if negative { -1 } else { 1 }));
-        let term = Term { number: fused.number.abs(), factors: all, value };
-        Best::of(Form { terms: [(Rc::new(term), negative)].into_iter().collect(), cost })
-    }
-}
-
-fn factor_cost(factor: &Factor, exponent: i32, in_fraction: bool) -> Cost {
-    let form = match factor {
-        Factor::Letter(letter) => return Cost::of(letter.cost),
-        Factor::Bracket(_, form) => form,
-    };
-    let is_constant = |(factor, _): &(Factor, i32)| matches!(factor, Factor::Letter(letter) if !letter.varies && letter.cost < 2 * SYMBOL);
-    let is_light = exponent < 0 || form.terms.iter().all(|(term, _)| term.factors.iter().all(is_constant));
-    let (now, later) = if in_fraction { (form.cost.stacking, 0) } else { (0, form.cost.stacking) };
-    Cost {
-        open: form.cost.enclosed() + BRACKET + now,
-        nesting: if is_light { NESTED_CONSTANT } else { NESTED_BRACKET },
-        stacking: later,
     }
 }
 

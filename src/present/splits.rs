@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::cost::SYMBOL;
-use super::letter::Nature;
+
 use super::order::Class;
 use super::product::{Base, Product, SumId};
 use super::search::Search;
@@ -124,28 +124,6 @@ impl Search {
             }
         }
         total
-    }
-
-    /// Whether this factor across the line could cancel against some of the sum's terms.
-    pub fn may_cancel(&mut self, sum: SumId, base: Base) -> bool {
-        let vars = self.sums[sum.0].vars.clone();
-        let is_within = |own: &Var| vars.binary_search(own).is_ok();
-        let direct = match base {
-            Base::Letter(var) => self.relatives(var).iter().any(is_within),
-            Base::Sum(other) => self.sums[other.0].vars.iter().all(is_within),
-        };
-        direct || vars.iter().any(|&var| self.is_made_of(var, base))
-    }
-
-    fn relatives(&mut self, var: Var) -> [Var; 2] {
-        self.angle_of(var).map_or([var, var], |angle| [angle.sine, angle.cosine])
-    }
-
-    fn is_made_of(&mut self, var: Var, base: Base) -> bool {
-        match &self.letter(var).nature {
-            Nature::Root { radicand: inner, .. } | Nature::Sign(inner) => inner.exponent(base) != 0,
-            _ => false,
-        }
     }
 
     /// The splits in which a factor below the line of `outer` cancels from one part.

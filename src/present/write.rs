@@ -2,6 +2,7 @@
 
 use super::form::{Factor, Form, Term};
 use super::letter::{Letter, Place};
+use super::number::Numerals;
 use super::order::{Class, Seniority};
 use super::product::{Product, SumId};
 use super::search::Search;
@@ -81,7 +82,11 @@ fn joined(lines: &[Line], negate: bool) -> Expr {
     };
     let mut terms: Vec<_> = lines.iter().map(term).collect();
     let first = terms.iter().position(|(_, negative)| !negative).unwrap_or(0);
-    terms[..=first].rotate_right(1);
+    if lines[first].precedence.speed_degree == lines[0].precedence.speed_degree {
+        terms[..=first].rotate_right(1);
+    } else {
+        terms.rotate_left(first);
+    }
     Expr::sum(terms.into_iter().map(|(expr, _)| expr))
 }
 
@@ -195,11 +200,8 @@ impl Search {
         };
         let (above, below) = (side(1), side(-1));
         let is_constant = |piece: &&Piece| piece.place.is_some() && piece.class <= Class::Parameter;
-        if let (Some(top), Some(bottom), []) = (top.as_number(), bottom.as_number(), &below[..])
-            && top.is_integer()
-            && leads_with_fraction(*top == 1, pieces)
-        {
-            return Expr::product([Expr::number(top.clone() / bottom)].into_iter().chain(above));
+        if term.leads_with_fraction(self.numerals) || pieces.is_empty() && self.numerals == Numerals::Fractions {
+            return Expr::product([Expr::number(term.number.clone().to_multi_prec())].into_iter().chain(above));
         }
         // (g/l) sin θ
         if let ([first, waves @ ..], [divisor]) = (&above[..], &below[..])
@@ -211,20 +213,6 @@ impl Search {
             return Expr::product([first.clone() / divisor.clone()].into_iter().chain(waves.iter().cloned()));
         }
         Expr::product([top].into_iter().chain(above)) / Expr::product([bottom].into_iter().chain(below))
-    }
-}
-
-/// ½ m v² and ¾ m g, but F/3 and m g/2.
-fn leads_with_fraction(is_unit_fraction: bool, pieces: &[Piece]) -> bool {
-    let has_mass = pieces.iter().any(|piece| matches!(piece.class, Class::Mass | Class::Inertia | Class::MassSum));
-    match pieces {
-        [] => true,
-        [_] => false,
-        _ => {
-            !is_unit_fraction
-                || pieces.iter().any(|piece| piece.class >= Class::Coordinate)
-                    && (has_mass || pieces.iter().any(|piece| piece.exponent > 1 || piece.class > Class::Bracket))
-        }
     }
 }
 

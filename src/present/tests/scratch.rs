@@ -20,8 +20,13 @@ fn scratch_table() {
             let mut f = Formulas::of(&std::fs::read_to_string(path).unwrap());
             let v = f.values(c[4]);
             let t = std::time::Instant::now();
-            let Ok(e) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| Presenter::new(&f.system).vector(&v)))
-            else {
+            let Ok(e) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+                if ["L", "E", "K", "h"].contains(&c[1]) {
+                    Presenter::new(&f.system).energy(&v[0])
+                } else {
+                    Presenter::new(&f.system).vector(&v)
+                }
+            })) else {
                 continue;
             };
             all += t.elapsed();

@@ -1,0 +1,96 @@
+//! One term of a form, and what it costs.
+
+use std::rc::Rc;
+
+use super::cost::{
+    BRACKET, Cost, FRACTION, NESTED_BRACKET, NESTED_CONSTANT, NESTED_FRACTION, STACKED_FRACTION, SYMBOL,
+};
+use super::form::{Best, Factor, Form, Term};
+use super::number::Numerals;
+use super::order::Class;
+use super::product::{Base, Product, SumId};
+use super::search::Search;
+use crate::algebra::Ratio;
+
+impl Search {
+    /// The factors side by side as a form of `value`, with `special` as the form of one of the sums.
+    pub fn term(&mut self, value: &Product, factors: &Product, special: Option<(SumId, Best)>) -> Best {
+        let fused = self.fused(factors);
+        let inner = |search: &mut Self, sum| match &special {
+            Some((own, best)) if *own == sum => best.clone(),
+            _ => search.sum(sum),
+        };
+        if let ([(Base::Sum(sum), 1)], true) = (fused.powers(), fused.number.is_one()) {
+            return inner(self, *sum);
+        }
+        let factor = |&(base, exponent): &(Base, i32)| match base {
+            Base::Letter(var) => (Factor::Letter(self.letter(var)), exponent),
+            Base::Sum(sum) => (Factor::Bracket(sum, inner(self, sum).enclosed), exponent),
+        };
+        let factors = fused.powers().iter().map(factor).collect();
+        let negative = fused.number.is_negative();
+        let value = value.clone().scaled(&Ratio::from(if negative { -1 } else { 1 }));
+        let term = Term { number: fused.number.abs(), factors, value };
+        Best::of(Form { cost: term.cost(self.numerals), terms: [(Rc::new(term), negative)].into_iter().collect() })
+    }
+}
+
+impl Term {
+    fn has_denominator(&self) -> bool {
+        self.factors.iter().any(|(_, exponent)| *exponent < 0)
+    }
+
+    /// ½ m v², ¾ m g and ½ W cot θ, but F/3, m g/2 and m (a + b)/8.
+    pub fn leads_with_fraction(&self, numerals: Numerals) -> bool {
+        if self.number.is_integer() || numerals == Numerals::Decimals || self.has_denominator() {
+            return false;
+        }
+        let has = |wanted: fn(Class, i32) -> bool| {
+            self.factors.iter().any(|(factor, exponent)| match factor {
+                Factor::Letter(letter) => wanted(letter.place.class, *exponent),
+                Factor::Bracket(..) => wanted(Class::Bracket, *exponent),
+            })
+        };
+        let has_function = has(|class, _| class > Class::Bracket);
+        match self.factors.len() {
+            0 | 1 => false,
+            _ if !self.number.numerator_ref().is_one() || has_function => true,
+            _ if has(|class, _| class == Class::Bracket) => self.number == Ratio::new(1, 2),
+            _ => has(|class, exponent| class >= Class::Time && exponent > 1),
+        }
+    }
+
+    fn cost(&self, numerals: Numerals) -> Cost {
+        let is_fraction = self.has_denominator();
+        let (above, below) = numerals.shown(&self.number);
+        let above =
+            above || self.factors.iter().all(|(_, exponent)| *exponent < 0) || self.leads_with_fraction(numerals);
+        let exponents = self.factors.iter().filter(|(_, exponent)| exponent.abs() > 1).count() as u32;
+        let line = Cost { open: FRACTION, nesting: NESTED_FRACTION, stacking: STACKED_FRACTION };
+        let factors: Cost = self.factors.iter().map(|(factor, exponent)| factor.cost(*exponent, is_fraction)).sum();
+        Cost::of(SYMBOL * (u32::from(above) + u32::from(below) + exponents))
+            + factors
+            + if is_fraction { line } else { Cost::default() }
+    }
+}
+
+impl Factor {
+    fn is_plain_constant(&self) -> bool {
+        matches!(self, Self::Letter(letter) if letter.place.class <= Class::Parameter && letter.place.class != Class::Gravity)
+    }
+
+    fn cost(&self, exponent: i32, in_fraction: bool) -> Cost {
+        let form = match self {
+            Self::Letter(letter) => return Cost::of(letter.cost),
+            Self::Bracket(_, form) => form,
+        };
+        let mut inner = form.terms.iter().flat_map(|(term, _)| &term.factors);
+        let is_light = exponent < 0 || inner.all(|(factor, _)| factor.is_plain_constant());
+        let (now, later) = if in_fraction { (form.cost.stacking, 0) } else { (0, form.cost.stacking) };
+        Cost {
+            open: form.cost.enclosed() + BRACKET + now,
+            nesting: if is_light { NESTED_CONSTANT } else { NESTED_BRACKET },
+            stacking: later,
+        }
+    }
+}
