@@ -25,15 +25,15 @@ impl Writer<'_, '_> {
         let setting = self.mechanism.setting(&without_unknowns(&question.given, &question.value))?;
         let state = self.in_state(question, &setting)?;
         let initial = self.in_initial_values(question, &state, &setting)?;
-        let mut forms = vec![self.form(&state, &setting)?];
-        forms.extend(initial.as_ref().map(|initial| self.form(initial, &setting)).transpose()?);
+        let mut forms = vec![self.form(question, &state, &setting)?];
+        forms.extend(initial.as_ref().map(|initial| self.form(question, initial, &setting)).transpose()?);
         let last = initial.unwrap_or(state);
         let cases = (0..system.cases.len()).map(|case| self.under_case(question, &last, case));
         Ok(Answer { question: place, forms, cases: cases.filter_map(Result::transpose).collect::<Outcome<_>>()? })
     }
 
-    fn form(&mut self, draft: &Draft, setting: &Setting) -> Outcome<Form> {
-        let printed = self.print(&draft.components, setting)?;
+    fn form(&mut self, question: &Question, draft: &Draft, setting: &Setting) -> Outcome<Form> {
+        let printed = self.print(&question.value, &draft.components, setting)?;
         let conditions = self.conditions.of(&printed);
         Ok(Form {
             printed,
@@ -112,7 +112,7 @@ impl Writer<'_, '_> {
                 },
                 false => self.in_state(question, &setting)?,
             };
-            (draft.components != last.components).then(|| self.form(&draft, &setting)).transpose()
+            (draft.components != last.components).then(|| self.form(question, &draft, &setting)).transpose()
         };
         match attempt() {
             Ok(form) => Ok(form.map(|form| CaseForm { case, used, form: Some(form) })),

@@ -28,13 +28,24 @@ pub fn if_determinate<T>(outcome: Outcome<T>) -> Outcome<Option<T>> {
     }
 }
 
+/// Whether the kinetic energy is one of its terms.
+fn is_energy(meaning: &Expr) -> bool {
+    match meaning.kind() {
+        Kind::Quantity(Quantity::Kinetic) => true,
+        Kind::Sum(terms) => terms.iter().any(is_energy),
+        Kind::Product(factors) => matches!(&factors[..], [sign, term] if sign.is_integer(-1) && is_energy(term)),
+        Kind::Named(_, inner) | Kind::Initial(inner) => is_energy(inner),
+        _ => false,
+    }
+}
+
 impl<'m, 'a> Writer<'m, 'a> {
     pub fn new(mechanism: &'m Mechanism<'a>) -> Self {
         Self { mechanism, conditions: Conditions::new(mechanism), presenter: Presenter::new(mechanism.system) }
     }
 
     /// The best form of a scalar or a vector, into which the setting's values have been put.
-    pub fn print(&mut self, components: &[Value], setting: &Setting) -> Outcome<Expr> {
+    pub fn print(&mut self, meaning: &Expr, components: &[Value], setting: &Setting) -> Outcome<Expr> {
         let spellings = |value: &Value| {
             // Values can collapse a chain of intermediates to something short.
             let collapsed = (!setting.given.0.is_empty()).then(|| value.unfolded(Budget::of(2000))).flatten();
@@ -44,6 +55,7 @@ impl<'m, 'a> Writer<'m, 'a> {
         let has_decimals = |expr: &Expr| expr.contains(|kind| matches!(kind, Kind::Number(_, Numeral::Decimal)));
         Ok(match &spellings[..] {
             _ if setting.given.0.iter().any(|own| has_decimals(&own.value)) => self.presenter.in_decimals(&spellings),
+            [scalar] if is_energy(meaning) => self.presenter.energy(scalar),
             [scalar] => self.presenter.scalar(scalar),
             vector => self.presenter.vector(vector),
         })
@@ -55,7 +67,7 @@ impl<'m, 'a> Writer<'m, 'a> {
     }
 
     pub fn formula(&mut self, meaning: Expr, components: &[Value]) -> Outcome<Formula> {
-        Ok(Formula { meaning, printed: self.print(components, &*self.mechanism.locus()?)? })
+        Ok(Formula { printed: self.print(&meaning, components, &*self.mechanism.locus()?)?, meaning })
     }
 
     /// The expression as a function of the state.
@@ -77,7 +89,7 @@ impl<'m, 'a> Writer<'m, 'a> {
             let is_wanted = with_formulas && mechanism.leaves.state.len() <= LARGEST_STATE;
             let value = is_wanted.then(|| mechanism.value(&law.meaning, Frame::Chart)).transpose()?;
             let value = value.filter(|value| value.weight() <= HEAVIEST_ASIDE);
-            let printed = value.map(|value| self.print(&[value], &*mechanism.locus()?)).transpose()?;
+            let printed = value.map(|value| self.print(&law.meaning, &[value], &*mechanism.locus()?)).transpose()?;
             laws.push(Law { kind: law.kind.clone(), meaning: law.meaning.clone(), printed });
         }
         Ok(laws)

@@ -1,8 +1,11 @@
 //! An energy or a Lagrangian is read term by term: ½ m l² θ′² − m g l cos θ, though ½ m l (…) is shorter.
 
+use std::rc::Rc;
+
 use super::cost::SYMBOL;
 use super::form::{Factor, Form};
 use super::order::Class;
+use super::product::{Base, Product};
 use super::search::Search;
 use crate::algebra::{Monomial, Poly, Value};
 use crate::expr::{Expr, Kind};
@@ -41,7 +44,7 @@ impl Search {
         let mut best: Option<(u32, Vec<_>)> = None;
         for grouping in groupings {
             let parts = grouping.iter().map(|shares| part(shares)).filter(|part| !part.is_zero());
-            let forms: Vec<_> = parts.map(|part| self.cheapest(&[part]).1.open).collect();
+            let forms: Vec<_> = parts.map(|part| self.share_form(part)).collect();
             let cost = forms.iter().map(|form| form.cost.open).sum::<u32>();
             // A coarser grouping has to save more than the ½ that its terms share.
             let is_better = |(least, _): &(u32, _)| {
@@ -58,6 +61,18 @@ impl Search {
             _ => vec![expr],
         });
         (2 * cost <= 3 * whole).then(|| Expr::sum(terms))
+    }
+
+    /// With a ½ that stands by itself shared out among the terms.
+    fn share_form(&mut self, part: Value) -> Rc<Form> {
+        let form = self.cheapest(&[part]).1.open;
+        let values: Vec<_> = form.values().collect();
+        match &values[..] {
+            [value] if let [(Base::Sum(sum), 1)] = *value.powers() => {
+                self.spread(sum, &Product::number(value.number.clone())).open
+            }
+            _ => form,
+        }
     }
 
     fn share(&mut self, monomial: &Monomial) -> Share {

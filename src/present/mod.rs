@@ -56,9 +56,6 @@ impl<'a> Presenter<'a> {
         }
     }
 
-    /// Tells of a part that the derivation produced, which later forms may keep whole.
-    pub fn learn_part(&mut self, _part: &Value) {}
-
     /// The best form of any of these values, which are equal on the constraints; shortest first.
     pub fn scalar(&mut self, spellings: &[Value]) -> Expr {
         self.form(&[spellings.to_vec()], Numerals::Fractions)

@@ -140,13 +140,14 @@ impl Search {
     }
 
     /// The best way to write a sum times `outer` as a sum of several terms.
-    fn spread(&mut self, sum: SumId, outer: &Product) -> Best {
+    pub fn spread(&mut self, sum: SumId, outer: &Product) -> Best {
         let alone = self.sum(sum);
         let terms: Vec<_> = alone.open.values().map(|value| self.best(&value.times(outer))).collect();
-        let mut best = Best::sum(&terms, 0);
+        let signs = signs_cost(&self.poly(sum));
+        let mut best = Best::sum(&terms, signs);
         for parts in self.cancelling_splits(sum, outer) {
             let parts = parts.map(|part| self.best(&part.times(outer)));
-            best = best.or(Best::sum(&parts, 0));
+            best = best.or(Best::sum(&parts, signs));
         }
         best
     }

@@ -176,8 +176,8 @@ impl Search {
 
     /// The bracket the way round that reads best, and whether that is its negative.
     fn bracket(&mut self, sum: SumId, lines: &[Line], exponent: i32) -> (Piece, bool) {
-        let fixed = || lines.iter().filter(|line| line.turned.is_none());
-        let is_mixed = fixed().any(|line| line.negative) == fixed().any(|line| !line.negative);
+        let is_mixed = lines.iter().any(|line| line.negative != lines[0].negative)
+            || lines.iter().all(|line| line.turned.is_some());
         let poly = self.poly(sum);
         let sign = (is_mixed && poly.len() <= LARGEST_SIGNED).then(|| poly.definite()).flatten();
         let is_turned = sign.map_or_else(|| prefers_negative(lines), |sign| sign.unit() < 0);

@@ -1,4 +1,4 @@
-mod scratch;
+mod textbook;
 
 use crate::algebra::{self, Reader, Role, Undefined, Value, Var};
 use crate::expr::{Expr, Kind};
