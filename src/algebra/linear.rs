@@ -258,7 +258,7 @@ pub fn solve_stepwise(
     system.finish(values, |column, value| match column < direct {
         true => value,
         false if has_open && is_open(&value) => hold_coefficients(&value, unknowns),
-        false => hold_positive(&value, "X"),
+        false => value.held("X"),
     })
 }
 

@@ -26,6 +26,21 @@ pub(super) fn prime_factors(number: &Ratio) -> Vec<(Poly, i64)> {
     factors
 }
 
+/// l − x and l + x go under one root, which is how √(l² − x²) is always written.
+fn with_conjugates_joined(factors: Vec<(Poly, u32)>) -> Vec<(Poly, u32)> {
+    let mut joined: Vec<(Poly, u32)> = Vec::new();
+    for (factor, power) in factors {
+        let is_conjugate = |(other, own): &&mut (Poly, u32)| {
+            (*own, power, other.len(), factor.len()) == (1, 1, 2, 2) && (other * &factor).len() == 2
+        };
+        match joined.iter_mut().find(is_conjugate) {
+            Some((other, _)) => *other = super::value::reduced(&*other * &factor),
+            None => joined.push((factor, power)),
+        }
+    }
+    joined
+}
+
 /// The root of a factor that is not negative.
 fn root_of_factor(factor: &Poly, degree: u32) -> Result<Value, Undefined> {
     let fraction = |angle: &super::Scaled| angle.value().scaled(&Ratio::new(1, i64::from(degree)));
@@ -72,7 +87,7 @@ impl Value {
         for (prime, power) in prime_factors(&content) {
             outside = &outside * &root_of_factor(&prime, degree)?.powi(power)?;
         }
-        for (factor, power) in factors {
+        for (factor, power) in with_conjugates_joined(factors) {
             outside = &outside * &Self::from(factor.clone()).abs().pow(power / degree);
             // An odd root of a whole power keeps its sign.
             if !degree.is_multiple_of(2) && !(power / degree).is_multiple_of(2) {

@@ -5,11 +5,13 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 
 use super::interval::{End, Interval};
-use super::{Atom, Point, Poly, Ratio, Value};
+use super::{Atom, Point, Poly, Ratio, Value, Var};
 use crate::expr::Expr;
 
 /// How many assumptions may be combined to show one sign.
 const DEPTH: u32 = 2;
+/// Each sine or cosine doubles the corners that are looked at.
+const MOST_WAVES: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Definite {
@@ -131,12 +133,18 @@ fn not_negative(poly: &Poly, depth: u32) -> Option<bool> {
     shown.max()
 }
 
-/// a² sin² + b² cos² is positive, though neither term is: its values at sin² = 0 and 1 both are.
+/// A polynomial that is linear in a sine, a cosine or a squared sine lies between its values at
+/// that one's two ends: so a² sin² + b² cos² is positive, and l − r sin is where l > r.
 fn between_extremes(poly: &Poly) -> Option<Definite> {
-    let is_sine = |var: &super::Var| matches!(&*var.atom(), Atom::Wave(super::Wave::Sin, _));
-    let sine = poly.vars().into_iter().filter(is_sine).find(|&sine| poly.degree(sine) == 2)?;
-    let [constant, odd, square] = &poly.coefficients(sine)[..] else { return None };
-    let (first, last) = (odd.is_zero().then(|| constant.definite())??, (constant + square).definite()?);
+    let is_bounded = |var: &Var| matches!(&*var.atom(), Atom::Wave(wave, _) if wave.is_circular());
+    let ends = |var: Var| match &poly.coefficients(var)[..] {
+        [constant, slope] => Some([constant - slope, constant + slope]),
+        [constant, odd, square] if odd.is_zero() => Some([constant.clone(), constant + square]),
+        _ => None,
+    };
+    let bounded: Vec<_> = poly.vars().into_iter().filter(is_bounded).collect();
+    let [first, last] = bounded.iter().rev().filter(|_| bounded.len() <= MOST_WAVES).find_map(|var| ends(*var))?;
+    let (first, last) = (first.definite()?, last.definite()?);
     (first.unit() == last.unit()).then(|| Definite::new(first.unit() < 0, first.is_strict() && last.is_strict()))
 }
 
@@ -150,7 +158,20 @@ impl Poly {
             let positive = not_negative(self, DEPTH).map(|strict| Definite::new(false, strict));
             positive.or_else(|| not_negative(&-self, DEPTH).map(|strict| Definite::new(true, strict)))
         };
+        let by_factors = || {
+            let (content, factors) = self.factors();
+            let signs = factors.iter().map(|(factor, _)| (factors.len() > 1).then(|| factor.definite())?);
+            let signs = signs.collect::<Option<Vec<_>>>()?;
+            let units = signs.iter().zip(&factors).filter(|(sign, (_, power))| sign.unit() < 0 && power % 2 == 1);
+            Some(Definite::new(
+                content.is_negative() ^ (units.count() % 2 == 1),
+                signs.iter().all(|sign| sign.is_strict()),
+            ))
+        };
         let sign = match self.len() {
+            2 if self.common_monomial().is_one() && self.powers().all(|(_, power)| power % 2 == 0) => {
+                by_factors().or_else(either)
+            }
             0 | 200.. => None,
             _ => between_extremes(self)
                 .filter(|sign| sign.is_strict())

@@ -2,7 +2,7 @@
 
 use super::Mechanism;
 use super::failure::Outcome;
-use crate::algebra::{Role, Value};
+use crate::algebra::{Role, Shortener, Value};
 use crate::diagnostic::Diagnostic;
 use crate::expr::Frame;
 use crate::model::{Constraint, ConstraintKind};
@@ -11,13 +11,12 @@ use crate::model::{Constraint, ConstraintKind};
 pub struct Slope {
     pub coordinate: usize,
     pub in_model: Value,
+    /// Equal to it on the position constraints.
     pub in_chart: Value,
 }
 
 /// A constraint on the speeds: gradient · q′ + drift = 0.
 pub struct Row {
-    /// That equation's left side, in the model's frame.
-    pub on_speeds: Value,
     pub gradient: Vec<Slope>,
     /// In the chart's frame. It is G_t for a position constraint.
     pub drift: Value,
@@ -37,7 +36,30 @@ impl Mechanism<'_> {
             let hint = "a constraint must change to first order as the system leaves it: write `A = 0`, not `A^2 = 0`";
             return Err(Diagnostic::input(message).hint(hint).into());
         }
-        Ok(Row { on_speeds, gradient, drift: self.in_chart(&drift.into_iter().sum())? })
+        Ok(Row { gradient, drift: self.in_chart(&drift.into_iter().sum())? })
+    }
+
+    /// Without a chart, uses the position constraints on entries with roots: the gradient of |A| is A/l.
+    pub(super) fn shorten_rows(&mut self) -> Outcome<()> {
+        let has_roots = |slope: &Slope| slope.in_chart.any_var(|var| !var.is_leaf() && var.role() >= Role::Coordinate);
+        if self.system.chart.is_some() || !self.rows.iter().flat_map(|row| &row.gradient).any(has_roots) {
+            return Ok(());
+        }
+        let on_positions = self.system.constraints.iter().filter(|own| own.kind != ConstraintKind::Velocity);
+        let functions = on_positions.map(|own| self.value(&own.function, Frame::Model)).collect::<Outcome<Vec<_>>>()?;
+        let shortener = Shortener::new(&functions);
+        for row in &mut self.rows {
+            row.gradient.iter_mut().for_each(|slope| slope.in_chart = shortener.shorten(&slope.in_chart));
+            row.drift = shortener.shorten(&row.drift);
+        }
+        Ok(())
+    }
+
+    /// The left side of the row's equation on the speeds, in the chart's frame.
+    pub fn on_speeds(&self, row: &Row) -> Outcome<Value> {
+        let term =
+            |slope: &Slope| Ok(&slope.in_chart * &self.in_chart(&self.leaves.model[slope.coordinate].speed.into())?);
+        row.gradient.iter().map(term).chain([Ok(row.drift.clone())]).sum()
     }
 
     /// The row's derivative by time, with the accelerations as atoms. Each entry is differentiated
@@ -74,9 +96,9 @@ impl Mechanism<'_> {
         let mut equations = Vec::new();
         for (constraint, row) in self.system.constraints.iter().zip(&self.rows) {
             if constraint.kind == ConstraintKind::Velocity {
-                equations.push(self.in_chart(&row.on_speeds)?);
+                equations.push(self.on_speeds(row)?);
             } else if self.system.chart.is_none() {
-                equations.extend([self.value(&constraint.function, Frame::Model)?, row.on_speeds.clone()]);
+                equations.extend([self.value(&constraint.function, Frame::Model)?, self.on_speeds(row)?]);
             }
         }
         equations.retain(|equation| !equation.is_zero());

@@ -33,6 +33,9 @@ impl Mechanism<'_> {
             };
             let own: Vec<_> = needed.iter().map(|integral| integral.equation.clone()).collect();
             let constraints = setting.constraints(self)?;
+            if self.differ_between_roots(values, &needed, constraints)? {
+                continue;
+            }
             let with_constraints = (!constraints.is_empty()).then(|| [&constraints[..], &own].concat());
             for equations in [own].into_iter().chain(with_constraints) {
                 let of_state = |var: Var| urgency(var).filter(|_| var.role() >= Role::Coordinate);
@@ -62,6 +65,44 @@ impl Mechanism<'_> {
             needed.extend(on.into_iter().filter_map(|place| place.checked_sub(constraints.len())));
         }
         Ok(Some(needed.into_iter().map(|place| laws[place]).collect()))
+    }
+
+    /// The energy fixes the speeds only up to a reflection. Whether the values differ at the sample's
+    /// mirror image, as θ′ does, which saves an elimination that is bound to fail.
+    fn differ_between_roots(&self, values: &[Value], laws: &[&Integral], constraints: &[Value]) -> Outcome<bool> {
+        let Some(energy) = laws.iter().find(|law| is_energy(&law.kind)) else { return Ok(false) };
+        let speeds: Vec<_> = self.leaves.state.iter().map(|jet| jet.speed).collect();
+        let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+        let across = |mut vector: Vec<f64>, normals: &[Vec<f64>]| {
+            for normal in normals {
+                let along = dot(&vector, normal) / dot(normal, normal);
+                vector.iter_mut().zip(normal).for_each(|(own, normal)| *own -= along * normal);
+            }
+            vector
+        };
+        let mut normals = Vec::new();
+        for linear in constraints.iter().chain(laws.iter().filter(|law| !is_energy(&law.kind)).map(|law| &law.equation))
+        {
+            let gradient = speeds.iter().map(|speed| Ok(self.point.value(&linear.partial(*speed)?)));
+            let normal = across(gradient.collect::<Outcome<_>>()?, &normals);
+            normals.extend((dot(&normal, &normal) > 1e-18).then_some(normal));
+        }
+        let direction = across((1..=speeds.len()).map(|place| (place as f64).cos()).collect(), &normals);
+        let moved = |step: f64| {
+            self.point.with(
+                speeds
+                    .iter()
+                    .zip(&direction)
+                    .map(|(speed, by)| (*speed, self.point.value(&(*speed).into()) + step * by)),
+            )
+        };
+        let [behind, here, ahead] = [-1.0, 0.0, 1.0].map(|step| moved(step).value(&energy.equation));
+        let mirror = moved((behind - ahead) / (ahead + behind - 2.0 * here));
+        let differs = |value: &Value| {
+            let (own, mirrored) = (self.point.value(value), mirror.value(value));
+            (own - mirrored).abs() > 1e-6 * (1.0 + own.abs())
+        };
+        Ok(values.iter().any(differs))
     }
 
     /// The value in the listed variables and named expressions, and parameters, alone.

@@ -86,6 +86,7 @@ impl<'a> Mechanism<'a> {
             }
             mechanism.rows.push(row);
         }
+        mechanism.shorten_rows()?;
         mechanism.check_chart()?;
         Ok(mechanism)
     }

@@ -14,6 +14,7 @@ use super::leaves::unknowns_in;
 use super::mechanism::Lazy;
 use crate::algebra::{self, Budget, Judge, Point, Poly, Ratio, Role, Substitution, Undefined, Unsolved, Value, Var};
 use crate::diagnostic::Diagnostic;
+use crate::expr::{Expr, Frame, Kind, Quantity};
 use crate::model::ConstraintKind;
 
 /// The work that a closed form may take: this much, and some more for each equation.
@@ -117,7 +118,7 @@ impl Mechanism<'_> {
     fn stepwise_motion(&self) -> Outcome<Motion> {
         let (model, multipliers) = (&self.leaves.model, &self.leaves.multipliers);
         // With unit rows, the unknowns are the forces themselves and C has no lengths in it.
-        let shrinks = self.rows.iter().map(|row| common_scale(row).inverse()).collect::<Result<Vec<_>, _>>()?;
+        let shrinks = self.force_scales().iter().map(Value::inverse).collect::<Result<Vec<_>, _>>()?;
         let scaled =
             multipliers.iter().zip(&shrinks).map(|(multiplier, shrink)| (*multiplier, shrink * &(*multiplier).into()));
         let mut scaled: Substitution = scaled.collect();
@@ -131,6 +132,29 @@ impl Mechanism<'_> {
         let mut values = values.map_err(|unsolved| self.no_motion(unsolved))?;
         values[model.len()..].iter_mut().zip(&shrinks).for_each(|(value, shrink)| *value = &*value * shrink);
         Ok(Motion::new(&unknowns, values, false))
+    }
+
+    /// What to multiply each multiplier by to get the force that the file asks for, or a like one.
+    fn force_scales(&self) -> Vec<Value> {
+        let mut scales: Vec<_> = self.rows.iter().map(common_scale).collect();
+        let is_direct = |expr: &Expr| {
+            !expr.contains(|kind| {
+                matches!(kind, Kind::Rate(_) | Kind::Initial(_) | Kind::Partial { .. } | Kind::Vector(_))
+            })
+        };
+        let forces = self.system.questions.iter().rev().filter(|question| is_direct(&question.value));
+        for force in forces.filter_map(|question| self.value(&question.value, Frame::Chart).ok()) {
+            if let [multiplier] = unknowns_in(&force)[..]
+                && let Kind::Quantity(Quantity::Multiplier(place)) = multiplier.plain().kind()
+                && let Ok(scale) = force.over(&multiplier.into())
+                && scale.is_steady()
+                && scale.numerator().len() == 1
+                && scale.definite().is_some_and(|sign| sign.is_strict())
+            {
+                scales[*place] = scale;
+            }
+        }
+        scales
     }
 
     fn no_motion(&self, unsolved: Unsolved) -> Failure {

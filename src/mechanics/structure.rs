@@ -47,12 +47,12 @@ impl Mechanism<'_> {
             if self.system.chart.is_some() && !set.iter().any(on_speeds) {
                 continue;
             }
-            let dependent = set.pop().map(|last| self.rows[last].on_speeds.clone()).unwrap_or_default();
-            let others = set.iter().map(|place| self.in_chart(&self.rows[*place].on_speeds));
+            let Some(dependent) = set.pop() else { continue };
+            let others = set.iter().map(|place| self.on_speeds(&self.rows[*place]));
             let on_positions =
                 locus.constraints(self)?.iter().filter(|equation| !equation.has(Role::Speed)).cloned().map(Ok);
             let equations = on_positions.chain(others).collect::<Outcome<Vec<_>>>()?;
-            if !Triangular::new(&equations, urgency, PROOF_WORK).shows_zero(&self.in_chart(&dependent)?) {
+            if !Triangular::new(&equations, urgency, PROOF_WORK).shows_zero(&self.on_speeds(&self.rows[dependent])?) {
                 return Ok(false);
             }
         }
@@ -85,7 +85,7 @@ impl Mechanism<'_> {
         let allowed = Triangular::new(&both, urgency, PROOF_WORK);
         let mut exact = true;
         for place in of_kind(ConstraintKind::Velocity) {
-            let row = setting.apply(&self.in_chart(&self.rows[place].on_speeds)?)?;
+            let row = setting.apply(&self.on_speeds(&self.rows[place])?)?;
             let twist = &along_own.of(&to_other.apply(&row)?)? - &along_other.of(&row)?;
             exact &= twist.is_zero();
             if !twist.is_zero() && !allowed.shows_zero(&twist) {
