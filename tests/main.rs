@@ -2,6 +2,7 @@
 
 mod architecture;
 mod command;
+mod language;
 mod library;
 mod reports;
 mod robustness;

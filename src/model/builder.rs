@@ -1,5 +1,7 @@
 //! The state that turning statements into a system needs, and the order it is done in.
 
+use std::cell::Cell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::System;
@@ -57,6 +59,10 @@ pub struct Builder<'a> {
     /// The place among the instances of the statement in hand.
     pub current: usize,
     pub locals: Locals,
+    /// The lowest place among the locals that has been looked at.
+    pub outermost_local: Cell<usize>,
+    /// The terms of sums, by their place and index.
+    pub terms: FxHashMap<(Span, i64, Stage), Value>,
     pub stage: Stage,
     pub system: System,
     pub mechanism: Mechanism,
@@ -121,6 +127,8 @@ impl<'a> Builder<'a> {
             definitions: Vec::new(),
             current: 0,
             locals: Vec::new(),
+            outermost_local: Cell::new(usize::MAX),
+            terms: FxHashMap::default(),
             stage: Stage::Geometry,
             system: System::default(),
             mechanism: Mechanism::default(),
@@ -138,9 +146,7 @@ impl<'a> Builder<'a> {
     }
 
     fn lower_model(&mut self, ast: &'a Ast) {
-        if !self.declare(&ast.statements) {
-            self.instances.clear();
-        }
+        self.declare(&ast.statements);
         self.each(Self::body_statement);
         self.check_dimensions();
         self.each(Self::constraint_statement);
@@ -201,6 +207,10 @@ impl<'a> Builder<'a> {
         Ok(TERMS.check(self.work, span)?)
     }
 
+    pub fn work(&self) -> usize {
+        self.work
+    }
+
     pub fn with_local<T>(&mut self, name: &Name, local: Local, work: impl FnOnce(&mut Self) -> T) -> T {
         self.locals.push((name.clone(), local));
         let result = work(self);
@@ -216,7 +226,9 @@ impl<'a> Builder<'a> {
     }
 
     pub fn local(&self, name: &Name) -> Option<Local> {
-        self.locals.iter().rev().find(|(known, _)| known == name).map(|(_, local)| *local)
+        let place = self.locals.iter().rposition(|(known, _)| known == name)?;
+        self.outermost_local.set(place.min(self.outermost_local.get()));
+        Some(self.locals[place].1)
     }
 
     pub fn read(&mut self, run: &Run) -> Outcome<Tree> {
@@ -262,10 +274,12 @@ impl<'a> Builder<'a> {
     }
 }
 
+/// A decimal comma shows as an error right beside it, or as a vector with a component too many.
 fn hint_at_decimal_comma(source: &str, error: &mut Diagnostic) {
     let Some(Span { start, end }) = error.labels.first().map(|label| label.span) else { return };
+    let end = if error.message.contains("components") { end } else { start + 1 };
     let near = &source.as_bytes()[start.saturating_sub(2)..source.len().min(end + 1)];
     if near.windows(3).any(|three| three[0].is_ascii_digit() && three[1] == b',' && three[2].is_ascii_digit()) {
-        error.hints = vec!["a decimal comma separates two values here: write a point, as in `9.81`".into()];
+        error.hints = vec!["a comma separates two values: for a decimal comma write a point, as in `9.81`".into()];
     }
 }

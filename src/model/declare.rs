@@ -11,11 +11,14 @@ use crate::syntax::spelling::{name_of, nearest, undotted};
 use crate::syntax::{Argument, Declared, Form, Item, Label, Run, Statement, Token, Word};
 
 impl<'a> Builder<'a> {
-    /// False if a loop could not be written out, so that the names are not all known.
-    pub fn declare(&mut self, statements: &'a [Statement]) -> bool {
+    pub fn declare(&mut self, statements: &'a [Statement]) {
         self.declare_constants(statements);
-        if !self.expand(statements) {
-            return false;
+        for statement in statements {
+            let before = self.instances.len();
+            if self.attempt(|builder| builder.expand(statement)).is_none() {
+                self.instances.truncate(before);
+                self.doubt(statement);
+            }
         }
         self.each(Self::declare_explicit);
         self.each(Self::declare_implicit);
@@ -25,7 +28,6 @@ impl<'a> Builder<'a> {
         self.order_coordinates();
         self.scope.complete = true;
         self.each(Self::check_implicit);
-        !self.exhausted()
     }
 
     fn declare_constants(&mut self, statements: &'a [Statement]) {
@@ -46,28 +48,41 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn expand(&mut self, statements: &'a [Statement]) -> bool {
-        let mut complete = true;
-        for statement in statements {
-            let Form::For(range, body) = &statement.form else {
-                self.instances.push(Instance { statement, locals: self.locals.clone() });
-                continue;
-            };
-            let expanded = self.attempt(|builder| {
-                builder.check_index_name(&range.index)?;
-                let ends = (builder.read(&range.from)?, builder.read(&range.to)?);
-                for index in builder.range(&ends.0, &ends.1, range.span)? {
-                    builder.charge(1 + builder.locals.len(), range.span)?;
-                    if !builder.with_local(&range.index.name, Local::Index(index), |builder| builder.expand(body)) {
-                        return Ok(false);
-                    }
-                    STATEMENTS.check(builder.instances.len(), range.span)?;
-                }
-                Ok(true)
-            });
-            complete &= expanded == Some(true);
+    fn expand(&mut self, statement: &'a Statement) -> Outcome<()> {
+        let Form::For(range, body) = &statement.form else {
+            self.instances.push(Instance { statement, locals: self.locals.clone() });
+            return Ok(());
+        };
+        self.check_index_name(&range.index)?;
+        let (from, to) = (self.read(&range.from)?, self.read(&range.to)?);
+        for index in self.range(&from, &to, range.span)? {
+            self.charge((1 + body.len()) * (1 + self.locals.len()), range.span)?;
+            let pass = |builder: &mut Self| body.iter().try_for_each(|inner| builder.expand(inner));
+            self.with_local(&range.index.name, Local::Index(index), pass)?;
+            STATEMENTS.check(self.instances.len(), range.span)?;
         }
-        complete
+        Ok(())
+    }
+
+    /// Keeps the names of a loop that could not be written out from raising more errors.
+    fn doubt(&mut self, statement: &Statement) {
+        let labels = match &statement.form {
+            Form::For(range, body) => {
+                self.scope.doubtful.insert(range.index.name.clone());
+                return body.iter().for_each(|inner| self.doubt(inner));
+            }
+            Form::Parameters(all) | Form::Coordinates(all) | Form::Chart(all, _) => {
+                all.iter().map(|one| &one.label).collect()
+            }
+            Form::Functions(all) => all.iter().map(|(one, _)| &one.label).collect(),
+            Form::Body { label, .. } | Form::Derive { label: Some(label), .. } => vec![label],
+            Form::Constraint(label, _) | Form::Let(label, _) | Form::Case(label, _) | Form::Const(label, _) => {
+                vec![label]
+            }
+            _ => Vec::new(),
+        };
+        let implicit = bare_names(statement);
+        self.scope.doubtful.extend(labels.into_iter().chain(&implicit).map(|label| label.word.name.clone()));
     }
 
     fn check_index_name(&self, index: &Word) -> Outcome<()> {
@@ -150,7 +165,7 @@ impl<'a> Builder<'a> {
             let stem = &label.word.name;
             let is_vector = matches!(self.scope.role(stem), Some(Role::Body(_) | Role::Definition(_)));
             let is_dotted = stem.stem().chars().count() == 1 && undotted(&label.word.text).is_some();
-            if is_vector || is_dotted || self.local(stem).is_some() || self.scope.doubtful.contains(stem) {
+            if is_vector || is_dotted || self.local(stem).is_some() {
                 continue;
             }
             self.attempt(|builder| {

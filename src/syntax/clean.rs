@@ -103,17 +103,18 @@ impl<'a> Clean<'a> {
         before.ends_with("system") || before.ends_with("note")
     }
 
-    /// A string ends at the first quote that ends the statement, so quotes inside it need no escape.
+    /// A string ends at a quote that ends the statement, so pairs of quotes inside it need no escape.
     fn take_string(&mut self, line: &str, at: usize) -> usize {
         let ends_statement = |after: &str| {
             let after = after.trim_start_matches(|c: char| c == ';' || c == '}' || is_blank(c));
             after.is_empty() || after.starts_with('#')
         };
         let quotes = || line.match_indices(QUOTES).skip(1);
-        let mut closers = quotes().filter(|(place, quote)| ends_statement(&line[place + quote.len()..]));
-        let unescaped = closers.clone().find(|(place, _)| !line[..*place].ends_with('\\'));
+        let closes = |(place, quote): &(usize, &str)| ends_statement(&line[place + quote.len()..]);
+        let unescaped = || quotes().filter(|(place, _)| !line[..*place].ends_with('\\'));
+        let closer = unescaped().step_by(2).find(closes).or_else(|| unescaped().find(closes));
         self.put("\"", at, line.chars().next().map_or(1, char::len_utf8));
-        let Some((place, quote)) = unescaped.or_else(|| closers.next()).or_else(|| quotes().last()) else {
+        let Some((place, quote)) = closer.or_else(|| quotes().last()) else {
             return line.len();
         };
         self.put("\"", at + place, quote.len());

@@ -120,8 +120,8 @@ fn expected(rules: &[Rule]) -> Option<&'static str> {
 
 /// The word, command or character that the text starts with.
 fn token_at(text: &str) -> &str {
-    let lead = usize::from(text.starts_with('\\'));
-    let length = lead + first_word(&text[lead..]).len();
+    let command = |name: &str| 1 + name.bytes().take_while(u8::is_ascii_alphabetic).count();
+    let length = text.strip_prefix('\\').map_or_else(|| first_word(text).len(), command);
     let length = if length > 0 { length } else { text.chars().next().map_or(0, char::len_utf8) };
     &text[..text[..length].char_indices().nth(40).map_or(length, |(cut, _)| cut)]
 }
@@ -157,7 +157,6 @@ fn habit(keyword: &str, before: &str, rest: &str) -> Option<&'static str> {
         "." => "write a product as `a b` or `a * b`, and a scalar product as `a · b` or `dot(a, b)`",
         ":" if rest.starts_with(":=") => "write `=` for `:=`",
         ":" | "=" if matches!(keyword, "kinetic" | "potential" | "gravity" | "dissipation") => return None,
-        ">" if before.ends_with('-') || before.ends_with('=') => "give values with `where x = 1`, and bounds with `>=`",
         "=" if declares => "values go in a case: `param m` and `case data: m = 1`",
         "=" if keyword == "derive" => "`derive` names a result, as in `derive T = …`; a claim starts with `expect`",
         "<" | ">" if declares => "parameters are positive unless marked `real`; give other ranges with `assume`",

@@ -99,11 +99,14 @@ impl Layout<'_> {
     fn give_up(&mut self, part: Range<usize>, error: Diagnostic) {
         self.ast.errors.push(error);
         let text = &self.clean.text[part.clone()];
-        let heading = text.find([':', '=']).map_or(part.end, |end| part.start + end);
-        match first_word(text) {
-            "let" | "derive" | "const" | "case" | "constraint" | "chart" => self.doubt(part.start..heading),
+        let keyword = first_word(text);
+        match keyword {
+            "let" | "derive" | "const" | "case" | "constraint" if text.contains([':', '=']) || keyword != "derive" => {
+                let name = first_word(text[keyword.len()..].trim_start());
+                self.ast.doubtful.extend([keyword, name].map(name_of));
+            }
             "system" | "assume" | "kinetic" | "gravity" | "potential" | "dissipation" | "force" | "torque" => {}
-            "expect" | "note" => {}
+            "derive" | "expect" | "note" => {}
             _ => self.doubt(part),
         }
     }

@@ -11,13 +11,13 @@ use crate::model::scope::Role;
 impl Builder<'_> {
     pub(super) fn rate(&mut self, inner: &Tree, span: Span) -> Outcome<Value> {
         let value = self.lower(inner)?;
-        let written = self.quote(inner.span);
         if let Node::Initial(_) = inner.node {
+            let written = self.quote(inner.span);
             return advise(format!("`{written}` is a constant, and has no rate"), span, "an initial speed is `θ'(0)`");
         }
         match self.plain_constant(inner, &value)? {
             Some(what) => advise(
-                format!("a prime is a time derivative, but `{written}` is {what}"),
+                format!("a prime is a time derivative, but `{}` is {what}", self.quote(inner.span)),
                 span,
                 "declare what varies with `coord` or `function`; name a second constant with a subscript, as in `m₂`",
             ),

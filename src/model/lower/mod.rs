@@ -7,6 +7,7 @@ mod mechanism;
 mod names;
 mod quantity;
 mod reaction;
+mod series;
 mod value;
 mod written;
 
@@ -16,7 +17,7 @@ pub use value::Value;
 
 use super::builder::{Builder, Outcome, advise, refuse};
 use super::read::{Node, Tree};
-use super::scope::{Local, Role};
+use super::scope::Role;
 use crate::diagnostic::Span;
 use crate::expr::{Expr, Kind, Name, Numeral};
 use crate::syntax::Literal;
@@ -69,23 +70,9 @@ impl Builder<'_> {
                 Ok(Expr::new(Kind::Unspecified { name, order: *order, argument }).into())
             }
             Node::Builtin(builtin, arguments) => self.builtin(*builtin, arguments, span),
-            Node::Series { index, from, to, term } => {
-                let terms = self.series(index, (from, to), |builder| Ok((builder.lower(term)?, term.span)))?;
-                self.add(terms)
-            }
+            Node::Series { index, from, to, term } => self.sum_over(index, (from, to), term),
             Node::Label(..) | Node::Equation(..) => refuse("expected a value here", span),
         }
-    }
-
-    /// What `term` gives at each value of the index.
-    fn series<T>(
-        &mut self,
-        index: &Name,
-        (from, to): (&Tree, &Tree),
-        term: impl Fn(&mut Self) -> Outcome<T>,
-    ) -> Outcome<Vec<T>> {
-        let range = self.range(from, to, from.span.to(to.span))?;
-        range.map(|value| self.with_local(index, Local::Index(value), &term)).collect()
     }
 
     fn function_name(&mut self, function: &Tree) -> Outcome<Name> {

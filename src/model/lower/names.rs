@@ -112,23 +112,36 @@ impl Builder<'_> {
     }
 
     pub fn whole(&mut self, tree: &Tree) -> Outcome<i64> {
-        if let Node::Name(name) = &tree.node
-            && let Some(Local::Index(value)) = self.local(name)
-        {
+        if let Some(value) = self.plain_whole(tree) {
             return Ok(value);
         }
         let expr = self.scalar(tree)?;
-        let written = self.quote(tree.span);
         match self.rational(&expr) {
             Some(value) if value.is_integer() => match value.numer().to_i64() {
                 Some(whole) => Ok(whole),
-                None => Err(Diagnostic::limit("this whole number is over the limit of 64 bits").at(tree.span).into()),
+                None => Err(Diagnostic::limit("this passes the limit of 64 on the bits of a whole number")
+                    .at(tree.span)
+                    .into()),
             },
             _ => advise(
-                format!("expected a whole number, but found `{written}`"),
+                format!("expected a whole number, but found `{}`", self.quote(tree.span)),
                 tree.span,
                 "indices, loops and `const`s are whole numbers; name any other value with `let` or `param`",
             ),
+        }
+    }
+
+    /// The usual index, such as `i - 1`, without making an expression of it.
+    fn plain_whole(&self, tree: &Tree) -> Option<i64> {
+        match &tree.node {
+            Node::Number(literal) if literal.value.is_integer() => literal.value.numer().to_i64(),
+            Node::Name(name) => match self.local(name)? {
+                Local::Index(value) => Some(value),
+                Local::Argument => None,
+            },
+            Node::Negated(inner) => self.plain_whole(inner)?.checked_neg(),
+            Node::Sum(terms) => terms.iter().try_fold(0_i64, |sum, term| sum.checked_add(self.plain_whole(term)?)),
+            _ => None,
         }
     }
 

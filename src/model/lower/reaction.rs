@@ -35,6 +35,7 @@ impl Builder<'_> {
         let place = self.whole(index)?;
         match usize::try_from(place).ok().filter(|place| (1..=rows.len()).contains(place)) {
             Some(place) => Ok(rows.start + place - 1..rows.start + place),
+            None if rows.len() == 1 => refuse(format!("`{name}` is one equation, and has no row {place}"), tree.span),
             None => refuse(format!("`{name}` has no row {place}: they run from 1 to {}", rows.len()), tree.span),
         }
     }
@@ -73,12 +74,13 @@ impl Builder<'_> {
             let chosen = involved.filter(|row| rows.as_ref().is_none_or(|rows| rows.contains(*row)));
             Expr::sum(chosen.map(|row| Expr::quantity(Quantity::Multiplier(*row)) * jacobian(*row, coordinate)))
         };
-        self.charge(self.system.constraints.len() / 64, on.span)?;
-        match body {
+        let force = match body {
             None => self.model_coordinate(on).map(|coordinate| along(self, &coordinate).into()),
             Some(body) if rows.is_none() && !self.is_cartesian(body)? => self.unbalanced_force(body, on.span),
             Some(body) => self.gradient(body, on.span, along),
-        }
+        }?;
+        self.charge(force.parts().iter().map(|part| part.children().len()).sum(), on.span)?;
+        Ok(force)
     }
 
     pub(super) fn normal(&mut self, builtin: Builtin, constraint: &Tree, on: Option<&Tree>) -> Outcome<Expr> {

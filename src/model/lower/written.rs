@@ -41,7 +41,7 @@ impl Builder<'_> {
             }
             Node::Equation(left, right) => self.written_relation(left, Relation::Equal, right)?,
             Node::Series { index, from, to, term } => {
-                Expr::sum(self.series(index, (from, to), |builder| builder.written(term))?)
+                Expr::sum(self.series(index, (from, to), |builder, _| builder.written(term))?)
             }
         })
     }

@@ -106,8 +106,11 @@ impl Reader<'_> {
     }
 
     fn is_doubtful(&self, text: &str, name: &Name) -> bool {
-        let doubtful =
-            |name: &Name| self.scope.doubtful.contains(name) || self.scope.doubtful.contains(&Name::new(name.stem()));
+        let doubtful = |name: &Name| {
+            let numbered =
+                name.subscript().is_some_and(|subscript| subscript.starts_with(|c: char| c.is_ascii_digit()));
+            self.scope.doubtful.contains(name) || (numbered && self.scope.doubtful.contains(&Name::new(name.stem())))
+        };
         !self.scope.doubtful.is_empty() && (doubtful(name) || undotted(text).is_some_and(|(name, _)| doubtful(&name)))
     }
 

@@ -96,7 +96,7 @@ impl Builder<'_> {
                     self.read_both(&entry.first, value).and_then(|(target, value)| self.assignment(&target, &value))
                 }
             },
-            ([_], _) => advise("values are given with `=`", entry.span, "state a range with `assume`"),
+            ([_], _) => advise("values are given with `=`", entry.span, "write `m = 1`; state a range with `assume`"),
             _ => advise(
                 "expected the name of a case, or one equation",
                 entry.span,
@@ -169,7 +169,7 @@ impl Builder<'_> {
                 format!("override a `const` on the command line: `--set {name}=…`")
             }
             Node::Unspecified { .. } => "give the whole function, as in `f(x) = x^2`".to_owned(),
-            _ => "values are for parameters, functions, coordinates, speeds, their initial values and `t`; `solve` finds where an equation holds".to_owned(),
+            _ => "a case sets parameters, functions, `t`, and the state now or at the start; try `solve`".to_owned(),
         };
         Diagnostic::input(format!("`{written}` cannot be given a value")).at(left.span).hint(hint).into()
     }
@@ -222,12 +222,8 @@ fn settled(mut all: Vec<Assignment>, span: Span) -> Outcome<Given> {
             return Ok(Given(all));
         }
         if open.len() == waiting.len() {
-            let error = Diagnostic::input("these values are given in terms of each other, in a circle").at(span);
-            return Err(open
-                .iter()
-                .take(4)
-                .fold(error, |error, (target, _)| error.showing("it takes in", target.clone()))
-                .into());
+            let names: Vec<_> = open.iter().take(8).map(|(target, _)| key_text(target)).collect();
+            return refuse(format!("these values go round in a circle: {}", names.join(", ")), span);
         }
     }
 }
@@ -236,6 +232,15 @@ fn key(target: &Target) -> Expr {
     match target {
         Target::Function { name, .. } => Expr::symbol(name),
         _ => target.expr(),
+    }
+}
+
+fn key_text(key: &Expr) -> String {
+    match key.kind() {
+        Kind::Rate(inner) => format!("{}'", key_text(inner)),
+        Kind::Initial(inner) => format!("{}(0)", key_text(inner)),
+        Kind::Symbol(name) => name.to_string(),
+        _ => "t".into(),
     }
 }
 

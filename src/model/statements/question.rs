@@ -56,13 +56,19 @@ impl Builder<'_> {
         let in_terms_of = self.attempt(|builder| variables.map(|runs| builder.variables(runs)).transpose());
         let name = label.map(|label| self.label_name(label)).transpose()?;
         let tree = self.read(run)?;
-        if let Some(name) = &name {
-            self.with_locals(Vec::new(), |builder| builder.name(name, span))?;
-        }
+        let value = match &name {
+            Some(name) => self.with_locals(Vec::new(), |builder| builder.name(name, span))?.into_expr(),
+            None => self.lower(&tree)?.into_expr(),
+        };
+        let value = match value.kind() {
+            Kind::Named(own, inner) if Some(own) == name.as_ref() => inner.clone(),
+            _ => value,
+        };
+        // While its own name is pending, `v[i]` in `derive v[i] = v[i]` is a component.
         self.pending.extend(name.clone().map(|name| (name, span)));
-        let lowered = self.lower(&tree).and_then(|value| Ok((value.into_expr(), self.written(&tree)?)));
+        let written = self.written(&tree);
         self.pending.clear();
-        let (value, written) = lowered?;
+        let written = written?;
         let (given, in_terms_of) = given.zip(in_terms_of).ok_or(Stop::Reported)?;
         let sense = self.sense(&value);
         self.system.questions.push(Question { name, written, value, in_terms_of, given, unit: None, sense, span });
