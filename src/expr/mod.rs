@@ -25,15 +25,29 @@ struct Node {
     kind: Kind,
 }
 
+/// Hashes all its bytes in one go, which is several times quicker than a few at a time.
+struct Gathered(Vec<u8>);
+
+impl Hasher for Gathered {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(&self.0);
+        hasher.finish()
+    }
+}
+
 impl Expr {
     /// The node exactly as given. The other constructors drop what is idle, such as a factor 1.
     pub fn new(kind: Kind) -> Self {
-        let mut hasher = DefaultHasher::new();
-        let mut other = DefaultHasher::new();
-        other.write_u8(1);
-        kind.hash(&mut hasher);
-        kind.hash(&mut other);
-        let digest = u128::from(hasher.finish()) << 64 | u128::from(other.finish());
+        let mut bytes = Gathered(Vec::with_capacity(128));
+        kind.hash(&mut bytes);
+        let low = bytes.finish();
+        bytes.write_u8(1);
+        let digest = u128::from(bytes.finish()) << 64 | u128::from(low);
         Self(Arc::new(Node { digest, kind }))
     }
 
