@@ -25,6 +25,9 @@ PEERS = PROJECT / "benches/peers"
 # A name with its subscript, a number, or a raised exponent. Operators and primes are free.
 SYMBOL = re.compile(r"[⁰¹²³⁴-⁹]+|\d+(?:\.\d+)?|√|[^\W\d⁰¹²³⁴-⁹][^\W⁰¹²³⁴-⁹]*")
 
+# What a rival's script prints last. Maxima exits with 0 even after an error, so a run counts only with this.
+RIVAL_SIZE = re.compile(r"(\d+) (characters|ops):")
+
 
 @dataclass
 class Family:
@@ -34,14 +37,19 @@ class Family:
     sizes: list[int]
     command: Callable[[int], list[str]]
     constraints: Callable[[int], int] = lambda n: n
+    is_rival: bool = False
     outcomes: dict[int, Outcome] = field(default_factory=dict)
     symbols: dict[int, int] = field(default_factory=dict)
 
     def run(self, limit: float) -> None:
         """Stops at the first size that fails."""
         for n in self.sizes:
-            self.outcomes[n] = measure(self.command(n), limit)
-            if isinstance(self.outcomes[n], Failure):
+            outcome = measure(self.command(n), limit)
+            if self.is_rival and isinstance(outcome, Measurement) and not RIVAL_SIZE.search(outcome.output):
+                print(outcome.output, file=sys.stderr)
+                outcome = Failure("no result")
+            self.outcomes[n] = outcome
+            if isinstance(outcome, Failure):
                 return
 
     def measured(self) -> dict[int, Measurement]:
@@ -73,9 +81,9 @@ def rival_families() -> list[Family]:
 
     has_sympy = importlib.util.find_spec("sympy") is not None
     return [
-        Family("Maxima", [1, 3, 6, 10, 12] if shutil.which("maxima") else [], maxima),
-        Family("SymPy, simplify", [1, 3, 6] if has_sympy else [], sympy("simplify")),
-        Family("SymPy, raw", [1, 3, 6, 10, 12] if has_sympy else [], sympy("raw")),
+        Family("Maxima", [1, 3, 6, 10, 12] if shutil.which("maxima") else [], maxima, is_rival=True),
+        Family("SymPy, simplify", [1, 3, 6] if has_sympy else [], sympy("simplify"), is_rival=True),
+        Family("SymPy, raw", [1, 3, 6, 10, 12] if has_sympy else [], sympy("raw"), is_rival=True),
     ]
 
 
@@ -99,10 +107,7 @@ def time_and_memory(outcome: Outcome | None) -> str:
 
 
 def rival_cell(outcome: Outcome | None) -> str:
-    """Maxima exits with 0 even after an error, so a run counts only if it printed the size of its result."""
-    size = re.search(r"(\d+) (characters|ops):", outcome.output) if isinstance(outcome, Measurement) else None
-    if isinstance(outcome, Measurement) and not size:
-        sys.exit(f"a rival gave no result:\n{outcome.output}")
+    size = RIVAL_SIZE.search(outcome.output) if isinstance(outcome, Measurement) else None
     return time_and_memory(outcome) + (f"; {int(size[1]):,} {size[2]}" if size else "")
 
 
@@ -166,9 +171,10 @@ def machine(cons: str, rivals: list[Family]) -> str:
     return f"{', '.join(versions)}; {len(os.sched_getaffinity(0))} cores of {model[1] if model else 'unknown make'}.\n"
 
 
-def curve(family: Family, *, is_rival: bool) -> Series:
+def curve(family: Family) -> Series:
     points = [(family.constraints(n), each.seconds) for n, each in family.measured().items()]
-    return Series(f"{family.name}: chain" if is_rival else f"cons: {family.name}", points, dashed=is_rival)
+    name = f"{family.name}: chain" if family.is_rival else f"cons: {family.name}"
+    return Series(name, points, dashed=family.is_rival)
 
 
 def main() -> None:
@@ -192,7 +198,7 @@ def main() -> None:
     print(growth_table(own))
     print(f"`cons check derivations`: {time_and_memory(check)}.\n")
     print(targets_table({family.name: family for family in own + rivals}, check))
-    curves = [curve(family, is_rival=family in rivals) for family in own + rivals if family.measured()]
+    curves = [curve(family) for family in own + rivals if family.measured()]
     if curves:
         arguments.plot.write_text(growth_plot(curves), encoding="utf-8")
         print(f"wrote {arguments.plot}", file=sys.stderr)
