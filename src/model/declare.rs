@@ -245,7 +245,7 @@ impl<'a> Builder<'a> {
         }
         match self.scope.entry(&name) {
             Some(Entry { role: role @ (Role::Time | Role::Pi), .. }) => {
-                let message = format!("`{name}` is {}, and cannot be declared", role.description());
+                let message = format!("`{text}` is {}, and cannot be declared", role.description());
                 advise(message, label.span, "use it without declaring it, or choose another name")
             }
             Some(first) => Err(self.twice(&format!("`{name}`"), label, first.span).into()),

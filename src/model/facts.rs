@@ -117,6 +117,7 @@ impl Builder<'_> {
             Kind::Symbol(name) => match self.scope.role(name) {
                 Some(Role::Coordinate) => Uses::COORDINATE,
                 Some(Role::ChartCoordinate) => Uses::COORDINATE | Uses::CHART,
+                None if super::lower::is_freed(name) => Uses::COORDINATE,
                 _ => Uses::PARAMETER,
             },
             Kind::Unspecified { .. } => below | Uses::PARAMETER,

@@ -4,7 +4,7 @@ use super::Value;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::expr::{Expr, Function, Kind};
 use crate::model::builder::{Builder, Outcome, Stop, advise, refuse};
-use crate::model::read::{Link, Tree};
+use crate::model::read::{Builtin, Link, Node, Tree};
 
 pub type Placed = (Value, Span);
 
@@ -108,6 +108,13 @@ impl Builder<'_> {
         }
         let (raised, power) = (raised.into_expr(), self.scalar(exponent)?);
         let value = self.rational(&power);
+        // Without the root, `|v|^2` is smooth where v vanishes.
+        if let (Node::Norm(_) | Node::Builtin(Builtin::Norm, _), Kind::Call(Function::Sqrt, square)) =
+            (&base.node, raised.kind())
+            && let Some(even) = value.as_ref().filter(|value| value.is_integer() && value.numer().is_even())
+        {
+            return Ok(square[0].clone().pow(Expr::number(even.clone() / 2)));
+        }
         match (self.rational(&raised), &value) {
             (Some(raised), Some(power)) if raised == 0 && *power < 0 => refuse("this divides by zero", span),
             (Some(raised), Some(power)) if raised < 0 && !power.is_integer() => {

@@ -1,6 +1,7 @@
 //! What follows from the way a rigid body is turned.
 
 use super::Value;
+use super::freed::freed_body;
 use super::value::times;
 use crate::expr::{Expr, Function, Quantity};
 use crate::model::builder::{Builder, Outcome, Stop, advise, refuse};
@@ -17,7 +18,8 @@ impl Builder<'_> {
     }
 
     pub fn body(&self, place: usize) -> Outcome<Body> {
-        self.mechanism.bodies[place].body.clone().ok_or(Stop::Reported)
+        let body = self.mechanism.bodies[place].body.clone().ok_or(Stop::Reported)?;
+        Ok(if self.mechanism.is_freeing { freed_body(body, place) } else { body })
     }
 
     pub fn rigid_body(&mut self, tree: &Tree) -> Outcome<(usize, Body)> {
@@ -42,14 +44,12 @@ impl Builder<'_> {
     }
 
     pub(super) fn point(&mut self, body: &Tree, offset: &Tree) -> Outcome<Value> {
-        let (place, Body { name, position, .. }) = self.rigid_body(body)?;
+        let (_, Body { name, position, .. }) = self.rigid_body(body)?;
         let (centre, arm) = (position.into_iter().collect::<Value>(), self.in_space(body, offset)?);
         if centre.len() != arm.len() {
             return refuse(format!("`{name}` moves on a line, so its points have no place in the plane"), body.span);
         }
-        let point = centre.zip(&arm, |centre, arm| centre + arm);
-        self.mechanism.owners.entry(point.clone()).or_insert(place);
-        Ok(point)
+        Ok(centre.zip(&arm, |centre, arm| centre + arm))
     }
 
     pub(super) fn in_space(&mut self, body: &Tree, vector: &Tree) -> Outcome<Value> {

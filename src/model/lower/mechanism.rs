@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::Value;
+use super::{Applied, Value};
 use crate::diagnostic::Span;
 use crate::expr::{Expr, Name};
 use crate::model::{Body, Sense};
@@ -25,8 +25,12 @@ pub struct Mechanism {
     rows_with: FxHashMap<Name, Vec<usize>>,
     /// The bodies whose position or attitude each coordinate enters.
     bodies_with: FxHashMap<Name, Vec<usize>>,
-    /// The body that each centre or body-fixed point belongs to.
-    pub owners: FxHashMap<Value, usize>,
+    /// The place among the instances of each row's statement.
+    pub row_statements: Vec<usize>,
+    pub applied: Vec<Applied>,
+    /// Whether the bodies are freed just now, and the statements that have been read so.
+    pub is_freeing: bool,
+    pub freed: FxHashMap<usize, Value>,
     /// Which way each tension or normal force points.
     pub senses: FxHashMap<Expr, Sense>,
 }
@@ -50,13 +54,14 @@ impl Mechanism {
         for coordinate in moved_by.iter().chain(&turned_by) {
             self.bodies_with.entry(coordinate.clone()).or_default().push(place);
         }
-        self.owners.entry(body.position.iter().cloned().collect()).or_insert(place);
+
         self.dimension.get_or_insert(body.position.len());
         let record = &mut self.bodies[place];
         (record.body, record.moved_by, record.turned_by) = (Some(body), moved_by, turned_by);
     }
 
-    pub fn add_row(&mut self, coordinates: Vec<Name>) {
+    pub fn add_row(&mut self, coordinates: Vec<Name>, statement: usize) {
+        self.row_statements.push(statement);
         for coordinate in &coordinates {
             self.rows_with.entry(coordinate.clone()).or_default().push(self.row_coordinates.len());
         }

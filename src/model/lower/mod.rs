@@ -1,17 +1,22 @@
 //! From trees to scalar expressions: names are written out, and vectors taken apart.
 
+mod applied;
 mod arithmetic;
 mod attitude;
 mod derivative;
+mod freed;
 mod mechanism;
 mod names;
 mod quantity;
 mod reaction;
 mod series;
+mod slope;
 mod value;
 mod written;
 
+pub use applied::Applied;
 pub use derivative::unnamed;
+pub use freed::is_freed;
 pub use mechanism::Mechanism;
 pub use value::Value;
 

@@ -29,6 +29,9 @@ impl Builder<'_> {
                 refuse(message, span)
             }
             Some(Role::Parameter | Role::Coordinate | Role::ChartCoordinate) => Ok(Expr::symbol(name).into()),
+            Some(Role::Body(place)) if self.mechanism.is_freeing => {
+                Ok(self.body(place)?.position.into_iter().collect())
+            }
             Some(Role::Body(place)) => self.once(name, span, |builder| builder.place_body(place)),
             Some(Role::Definition(place)) => self.once(name, span, |builder| builder.definition(place)),
             Some(Role::Function(_)) => refuse(format!("the function `{name}` takes one argument, in brackets"), span),

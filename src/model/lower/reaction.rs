@@ -6,10 +6,10 @@ use super::Value;
 use super::value::times;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::expr::{Expr, Frame, Name, Quantity};
-use crate::model::builder::{Builder, Outcome, Stage, Stop, advise, refuse};
+use crate::model::builder::{Builder, Outcome, Stop, advise, refuse};
 use crate::model::facts::Uses;
 use crate::model::read::{Builtin, Node, Tree};
-use crate::model::{Body, ConstraintKind, Load, Seat, Sense, Shape};
+use crate::model::{Body, Constraint, ConstraintKind, Sense};
 use crate::syntax::spelling::nearest;
 
 impl Builder<'_> {
@@ -68,48 +68,88 @@ impl Builder<'_> {
 
     /// Of these rows, or of all.
     pub(super) fn reaction(&mut self, rows: Option<Range<usize>>, on: &Tree) -> Outcome<Value> {
-        let body = self.named_body(on)?;
+        let multiplier = |row: usize| Expr::quantity(Quantity::Multiplier(row));
         let along = |builder: &Self, coordinate: &Name| {
             let involved = builder.mechanism.rows_with(coordinate).iter();
             let chosen = involved.filter(|row| rows.as_ref().is_none_or(|rows| rows.contains(*row)));
-            Expr::sum(chosen.map(|row| Expr::quantity(Quantity::Multiplier(*row)) * jacobian(*row, coordinate)))
+            Expr::sum(chosen.map(|row| multiplier(*row) * jacobian(*row, coordinate)))
         };
-        let force = match body {
-            None => self.model_coordinate(on).map(|coordinate| along(self, &coordinate).into()),
-            Some(body) if rows.is_none() && !self.is_cartesian(body)? => self.unbalanced_force(body, on.span),
-            Some(body) => self.gradient(body, on.span, along),
-        }?;
+        let force = match (self.named_body(on)?, rows.clone()) {
+            (None, _) => self.model_coordinate(on).map(|coordinate| along(self, &coordinate).into())?,
+            (Some(body), _) if self.is_cartesian(body)? => self.gradient(body, on.span, along)?,
+            (Some(body), None) => self.unbalanced_force(body, on.span)?,
+            (Some(body), Some(rows)) => {
+                let mut parts = Vec::new();
+                for row in rows {
+                    let gradient = self.row_gradient(row, body, on.span)?;
+                    parts.push((gradient.map(|slope| times(multiplier(row), slope.clone())), on.span));
+                }
+                self.add(parts)?
+            }
+        };
         self.charge(force.parts().iter().map(|part| part.children().len()).sum(), on.span)?;
         Ok(force)
     }
 
-    pub(super) fn normal(&mut self, builtin: Builtin, constraint: &Tree, on: Option<&Tree>) -> Outcome<Expr> {
-        let row = self.row(constraint)?;
-        let involved = self.mechanism.row_coordinates[row].clone();
-        let moves = |builder: &Self, body: usize| {
-            builder.mechanism.bodies[body].moved_by.iter().any(|name| involved.contains(name))
+    /// A row's G with the bodies freed, if it reaches their centres through their names alone.
+    fn freed_row(&mut self, row: usize) -> Outcome<Option<Expr>> {
+        let Constraint { function, component, .. } = self.system.constraints[row].clone();
+        let Some(freed) = self.freed(self.mechanism.row_statements[row], &[function])? else { return Ok(None) };
+        let freed = freed.parts().get(component.unwrap_or(1) - 1).cloned();
+        let moves_a_centre = |name: &Name| {
+            self.mechanism.bodies_with(name).iter().any(|body| self.mechanism.bodies[*body].moved_by.contains(name))
         };
-        let (mut bodies, coordinates) = match on.map(|on| Ok::<_, Stop>((on, self.named_body(on)?))).transpose()? {
-            None => {
-                (involved.iter().flat_map(|name| self.mechanism.bodies_with(name)).copied().collect(), involved.clone())
-            }
-            Some((_, Some(body))) => (vec![body], Vec::new()),
-            Some((on, None)) => (Vec::new(), vec![self.model_coordinate(on)?]),
+        Ok(freed.filter(|freed| !self.named_coordinates(std::slice::from_ref(freed)).iter().any(moves_a_centre)))
+    }
+
+    /// ∇G by a body's position.
+    fn row_gradient(&mut self, row: usize, body: usize, span: Span) -> Outcome<Value> {
+        if !self.is_cartesian(body)?
+            && let Some(freed) = self.freed_row(row)?
+        {
+            return self.freed_gradient(&freed, body, self.system.constraints[row].kind == ConstraintKind::Velocity);
+        }
+        self.gradient(body, span, |builder, name| {
+            let is_involved = builder.mechanism.row_coordinates[row].contains(name);
+            if is_involved { jacobian(row, name) } else { Expr::number(0) }
+        })
+    }
+
+    /// The moving bodies whose centres a row acts on, in the order of the file.
+    fn bodies_under(&mut self, row: usize) -> Outcome<Vec<usize>> {
+        let mechanism = &self.mechanism;
+        let moved = |name| {
+            mechanism.bodies_with(name).iter().filter(move |body| mechanism.bodies[**body].moved_by.contains(name))
         };
+        let mut bodies: Vec<_> = mechanism.row_coordinates[row].iter().flat_map(moved).copied().collect();
         bodies.sort_unstable();
         bodies.dedup();
-        bodies.retain(|body| moves(self, *body));
-        self.charge(bodies.len() * involved.len(), constraint.span)?;
+        if !bodies.iter().all(|body| self.is_cartesian(*body).unwrap_or(true))
+            && let Some(freed) = self.freed_row(row)?
+        {
+            let named = self.centres_in(&freed);
+            bodies.retain(|body| named.contains(body));
+        }
+        Ok(bodies)
+    }
+
+    pub(super) fn normal(&mut self, builtin: Builtin, constraint: &Tree, on: Option<&Tree>) -> Outcome<Expr> {
+        let row = self.row(constraint)?;
+        let (mut bodies, mut coordinates) = (self.bodies_under(row)?, self.mechanism.row_coordinates[row].clone());
+        self.charge(bodies.len() * coordinates.len(), constraint.span)?;
+        if let Some(on) = on {
+            let body = self.named_body(on)?;
+            let coordinate = if body.is_none() { Some(self.model_coordinate(on)?) } else { None };
+            bodies.retain(|other| Some(*other) == body);
+            coordinates.retain(|other| Some(other) == coordinate.as_ref());
+        }
         let mut squares = Vec::new();
         for body in bodies {
-            let entry =
-                |_: &Self, name: &Name| if involved.contains(name) { jacobian(row, name) } else { Expr::number(0) };
-            let gradient = self.gradient(body, constraint.span, entry)?;
+            let gradient = self.row_gradient(row, body, constraint.span)?;
             squares.push((self.mechanism.bodies[body].name.clone(), gradient.dot(&gradient)));
         }
         if squares.is_empty() {
-            let coordinates = coordinates.into_iter().filter(|name| involved.contains(name));
-            squares.extend(coordinates.map(|name| (name.clone(), jacobian(row, &name).squared())));
+            squares.extend(coordinates.into_iter().map(|name| (name.clone(), jacobian(row, &name).squared())));
         }
         let (label, kind) = (self.system.constraints[row].label(), self.system.constraints[row].kind);
         if let Some(on) = on.filter(|_| squares.is_empty()) {
@@ -132,7 +172,7 @@ impl Builder<'_> {
     }
 
     /// The force at a body's centre that has these generalised components along its own coordinates.
-    fn gradient(&mut self, body: usize, span: Span, along: impl Fn(&Self, &Name) -> Expr) -> Outcome<Value> {
+    pub(super) fn gradient(&mut self, body: usize, span: Span, along: impl Fn(&Self, &Name) -> Expr) -> Outcome<Value> {
         let Body { name, position, .. } = self.body(body)?;
         let own = self.mechanism.own_coordinates(body);
         let moving: Vec<_> =
@@ -169,88 +209,6 @@ impl Builder<'_> {
             force[axis] = if above.is_integer(0) { above } else { above / whole.clone() };
         }
         Ok(force.into_iter().collect())
-    }
-
-    /// m r″ less the forces that are applied to the body.
-    fn unbalanced_force(&mut self, body: usize, span: Span) -> Outcome<Value> {
-        let Body { name, mass, position, .. } = self.body(body)?;
-        if self.stage < Stage::Questions {
-            return advise(
-                format!("a load cannot hold the total reaction on `{name}`"),
-                span,
-                "use `normal(…)` or `tension(…)`",
-            );
-        }
-        let mut applied: Vec<Value> =
-            vec![self.system.gravity.iter().map(|field| times(mass.clone(), field.clone())).collect()];
-        self.charge(self.system.loads.len() + self.system.potential.len() + self.system.dissipation.len(), span)?;
-        for load in self.system.loads.clone() {
-            applied.extend(self.share_of_load(body, &load, span)?);
-        }
-        let potentials = self.system.potential.iter().map(|term| (term.clone(), false));
-        let terms: Vec<_> = potentials.chain(self.system.dissipation.iter().map(|term| (term.clone(), true))).collect();
-        for (term, by_speed) in terms {
-            let along = |name: &Name| {
-                let variable = if by_speed { Expr::symbol(name).rate() } else { Expr::symbol(name) };
-                -term.value.clone().partial(variable, Frame::Model)
-            };
-            applied.extend(self.share(body, &self.coordinates_in([&term.value]), along, (span, term.span))?);
-        }
-        let mut parts = Vec::new();
-        for (axis, part) in position.iter().enumerate() {
-            let speed = self.rate_of(part);
-            let inertial = times(mass.clone(), self.rate_of(&speed));
-            let forces = applied.iter().filter_map(|force| force.parts().get(axis));
-            parts.push(Expr::sum([inertial].into_iter().chain(forces.map(|force| -force.clone()))));
-        }
-        Ok(parts.into_iter().collect())
-    }
-
-    fn share_of_load(&mut self, body: usize, load: &Load, span: Span) -> Outcome<Option<Value>> {
-        let Seat::Place(place) = &load.on else { return Ok(None) };
-        let (seat, force): (Value, Value) = (place.iter().cloned().collect(), load.value.iter().cloned().collect());
-        let is_angle = |body: &Body| matches!(&body.shape, Shape::Planar { angle, .. } if std::slice::from_ref(angle) == &place[..]);
-        if let Some(owner) = self.mechanism.owners.get(&seat) {
-            return Ok((*owner == body).then_some(force));
-        }
-        if self.system.bodies.iter().any(is_angle) {
-            return Ok(None);
-        }
-        let along = |name: &Name| force.dot(&seat.map(|part| part.clone().partial(Expr::symbol(name), Frame::Model)));
-        self.share(body, &self.coordinates_in(place), along, (span, load.span))
-    }
-
-    /// The part that acts on this body of a generalised force along these coordinates.
-    fn share(
-        &mut self,
-        body: usize,
-        coordinates: &[Name],
-        along: impl Fn(&Name) -> Expr,
-        (asked, source): (Span, Span),
-    ) -> Outcome<Option<Value>> {
-        let Body { name, position, .. } = self.body(body)?;
-        let felt: Vec<_> =
-            self.mechanism.bodies[body].moved_by.iter().filter(|name| coordinates.contains(name)).cloned().collect();
-        if felt.is_empty() {
-            return Ok(None);
-        }
-        let entry = |name: &Name| if felt.contains(name) { along(name) } else { Expr::number(0) };
-        let is_component = |name: &Name| {
-            let parts = self.system.bodies.iter().flat_map(|body| &body.position);
-            parts.filter(|part| part.as_symbol() == Some(name)).count() == 1
-        };
-        if coordinates.iter().all(is_component) {
-            return Ok(Some(position.iter().map(|part| part.as_symbol().map_or(Expr::number(0), entry)).collect()));
-        }
-        let own = self.mechanism.own_coordinates(body);
-        let moving = position.iter().filter(|part| self.uses(part).any(Uses::COORDINATE)).count();
-        if own.len() == moving && felt.iter().all(|name| own.contains(name)) {
-            return self.gradient(body, asked, |_, name| entry(name)).map(Some);
-        }
-        let error =
-            Diagnostic::input(format!("the reaction on `{name}` needs every force that is applied to it")).at(asked);
-        let error = error.label(source, "this gives a generalised force, but not where it acts or which way");
-        Err(error.hint(format!("write it as `force on {name}: (…)`")).into())
     }
 }
 

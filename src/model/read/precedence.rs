@@ -46,13 +46,12 @@ impl Reader<'_> {
             let before = std::mem::replace(&mut latest, cursor.at);
             let after_divisor = factors.last().is_some_and(|(link, _)| *link == Link::Over);
             factors.push((link, self.factor(cursor, 0)?));
-            let is_number = |place| cursor.get(place).is_some_and(Lexeme::is_number);
-            let is_fraction = !after_divisor && cursor.at == before + 3 && is_number(before) && is_number(latest);
             if link == Link::Over {
+                let is_fraction = !after_divisor && is_fraction(cursor, before, latest)?;
                 self.check_after_divisor(cursor, start, latest, is_fraction)?;
-            }
-            if link == Link::Over && is_fraction {
-                fold_fraction(&mut factors);
+                if is_fraction {
+                    fold_fraction(&mut factors);
+                }
             }
         }
         let span = cursor.span(start..cursor.at);
@@ -167,6 +166,19 @@ fn signs(cursor: &mut Cursor) -> bool {
     let is_sign = |lexeme: &Lexeme| matches!(lexeme.operator(), Some(Operator::Plus | Operator::Minus));
     let signs = std::iter::from_fn(|| cursor.take_if(is_sign));
     signs.filter(|sign| sign.operator() == Some(Operator::Minus)).count() % 2 == 1
+}
+
+/// Whether the factors that start at these places, and end at the cursor, are a number over a number.
+fn is_fraction(cursor: &Cursor, above: usize, below: usize) -> Read<bool> {
+    let is_number = |place| cursor.get(place).is_some_and(Lexeme::is_number);
+    if below != above + 2 || !is_number(above) || !is_number(below) {
+        return Ok(false);
+    }
+    if cursor.get(below + 1).is_some_and(|next| matches!(next.meaning, Meaning::Degree)) {
+        let (a, b) = (cursor.text(above..above + 1), cursor.text(below..below + 1));
+        return Err(cursor.two_readings(above..cursor.at, &format!("({a}/{b})°"), &format!("{a}/({b}°)")));
+    }
+    Ok(cursor.at == below + 1)
 }
 
 /// Makes one number of the last two factors where they are whole: `1/2` in `1/2 m v^2`.

@@ -94,6 +94,15 @@ impl Reader<'_> {
         if self.locals.contains(&name_of(subscript)) {
             return Some(format!("for the value of `{subscript}` as a subscript, write `{stem}[{subscript}]`"));
         }
+        if function_named(stem).is_some() {
+            return Some(format!("write a multiple as `{stem}(2 θ)`, and a power as `{stem}^2 θ`"));
+        }
+        if matches!(subscript, "2" | "3")
+            && self.scope.role(&Name::new(stem)).is_some()
+            && self.scope.family(&Name::new(stem)).is_none()
+        {
+            return Some(format!("a digit after a name is a subscript: for the power, write `{stem}^{subscript}`"));
+        }
         let without_zero = name_of(&format!("{stem}_{}", subscript.strip_suffix('0')?));
         let started = if subscript == "0" { Name::new(stem) } else { without_zero };
         let varies =

@@ -1,21 +1,27 @@
 //! What a word means: a name, a built-in, or the product that it splits into.
 
+use std::ops::Range;
+
 use super::builtin::function_named;
 use super::lexeme::{Lexeme, Meaning};
 use super::{Builtin, Read, Reader};
 use crate::diagnostic::Diagnostic;
 use crate::expr::{Function, Name};
 use crate::model::scope::Role;
+use crate::syntax::limits::{ERRORS, TERMS};
 use crate::syntax::spelling::{greek_letter, name_of, undotted};
 use crate::syntax::{Item, Run, Token, Word};
 
 type Split = Vec<(String, Meaning<'static>)>;
+
+const MOST_SPLITS: usize = 12;
 
 impl Reader<'_> {
     pub(super) fn lexemes<'r>(&mut self, run: &'r Run) -> Read<Vec<Lexeme<'r>>> {
         let mut lexemes = Vec::with_capacity(run.items.len());
         for (place, item) in run.items.iter().enumerate() {
             let whole = |meaning| Lexeme { meaning, spaced: item.spaced, span: item.span, piece: None };
+            TERMS.check(self.tokens, item.span)?;
             let next = run.items.get(place + 1);
             match &item.token {
                 Token::Root => lexemes.push(whole(Meaning::Function(Function::Sqrt))),
@@ -82,6 +88,7 @@ impl Reader<'_> {
     }
 
     fn only_split(&mut self, word: &Word, next: Option<&Item>) -> Option<Split> {
+        self.tokens += word.text.len().pow(2) / 2;
         let doubtful = self.is_doubtful(&word.text, &word.name);
         let mut splits = if doubtful { Vec::new() } else { self.splits(word, is_index(next)) };
         let is_sure = |split: &Split| !split.iter().any(|(_, meaning)| matches!(meaning, Meaning::Unknown));
@@ -90,7 +97,7 @@ impl Reader<'_> {
             return splits.pop();
         }
         self.failed = true;
-        if all_sure && self.errors.len() < crate::syntax::limits::ERRORS && self.missing.insert(word.name.clone()) {
+        if all_sure && self.errors.len() < ERRORS && self.missing.insert(word.name.clone()) {
             let error = match &splits[..] {
                 [first, second, ..] => {
                     let (first, second) = (spelt_out(first), spelt_out(second));
@@ -114,7 +121,7 @@ impl Reader<'_> {
         !self.scope.doubtful.is_empty() && (doubtful(name) || undotted(text).is_some_and(|(name, _)| doubtful(&name)))
     }
 
-    /// Up to two ways of cutting the word into pieces.
+    /// The ways of cutting the word into pieces, or enough of them to show that there are several.
     fn splits(&self, word: &Word, indexed: bool) -> Vec<Split> {
         let text = word.text.as_str();
         let stem = text.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or(text);
@@ -129,7 +136,7 @@ impl Reader<'_> {
         for start in (0..cuts.len() - 1).rev() {
             for end in (start + 1..cuts.len()).rev() {
                 let piece = &text[cuts[start]..cuts[end]];
-                if from[end].is_empty() || from[start].len() > 1 || piece.len() == text.len() {
+                if from[end].is_empty() || from[start].len() == MOST_SPLITS || piece.len() == text.len() {
                     continue;
                 }
                 let name = name_of(piece);
@@ -140,11 +147,14 @@ impl Reader<'_> {
                 };
                 let joined =
                     |rest: &Split| [(piece.to_owned(), meaning.clone())].into_iter().chain(rest.clone()).collect();
-                let found: Vec<Split> = from[end].iter().take(2 - from[start].len()).map(joined).collect();
+                let found: Vec<Split> = from[end].iter().take(MOST_SPLITS - from[start].len()).map(joined).collect();
                 from[start].extend(found);
             }
         }
-        from.swap_remove(0)
+        let all = from.swap_remove(0);
+        let is_whole =
+            |split: &&Split| all.len() == MOST_SPLITS || !all.iter().any(|other| cuts_a_word_of(split, other));
+        all.iter().filter(is_whole).cloned().collect()
     }
 
     fn check_exponent_letter(&self, item: &Item) -> Read<()> {
@@ -171,6 +181,25 @@ fn pieces<'r>(split: Split, item: &Item) -> impl Iterator<Item = Lexeme<'r>> {
     let lexeme =
         move |(place, (piece, meaning))| Lexeme { meaning, spaced: spaced && place == 0, span, piece: Some(piece) };
     split.into_iter().enumerate().map(lexeme)
+}
+
+/// Whether `split` cuts into mere names a function or a Greek letter that `other` keeps whole, as
+/// `t a n θ` does to `tan θ`. `a sin θ` is not such a cut of `asin θ`: both are likely.
+fn cuts_a_word_of(split: &Split, other: &Split) -> bool {
+    fn placed(split: &Split) -> impl Iterator<Item = (Range<usize>, &(String, Meaning<'static>))> {
+        split.iter().scan(0, |end, piece| {
+            *end += piece.0.len();
+            Some((*end - piece.0.len()..*end, piece))
+        })
+    }
+    let is_function = |meaning: &Meaning| matches!(meaning, Meaning::Function(_));
+    let is_greek = |text: &str| greek_letter(text.trim_end_matches(|c: char| !c.is_alphabetic())).is_some();
+    placed(other).filter(|(_, (text, meaning))| is_function(meaning) || is_greek(text)).any(|(word, _)| {
+        let inside: Vec<_> =
+            placed(split).filter(|(part, _)| word.start <= part.start && part.end <= word.end).collect();
+        let covered: usize = inside.iter().map(|(part, _)| part.len()).sum();
+        inside.len() > 1 && covered == word.len() && !inside.iter().any(|(_, (_, meaning))| is_function(meaning))
+    })
 }
 
 fn spelt_out(split: &Split) -> String {

@@ -7,6 +7,7 @@ use crate::diagnostic::Span;
 use crate::expr::{Expr, Relation};
 use crate::model::builder::{Builder, Outcome, Stop, advise, refuse};
 use crate::model::facts::Uses;
+use crate::model::lower::Value;
 use crate::model::read::Tree;
 use crate::model::{Assumption, Constraint, ConstraintKind};
 use crate::syntax::{Chain, Form, Run, Statement};
@@ -14,18 +15,8 @@ use crate::syntax::{Chain, Form, Run, Statement};
 impl Builder<'_> {
     pub fn constraint_statement(&mut self, statement: &Statement) -> Outcome<()> {
         let Form::Constraint(label, chain) = &statement.form else { return Ok(()) };
-        let (relation, right) = match &chain.rest[..] {
-            [(relation @ (Relation::Equal | Relation::AtLeast | Relation::AtMost), right)] => (*relation, right),
-            [] => {
-                return advise("a constraint is an equation or an inequality", chain.span, "did you leave out `= 0`?");
-            }
-            [_] => return refuse("a constraint is written with `=`, `>=` or `<=`", chain.span),
-            _ => return advise("a constraint has two sides", chain.span, "write a statement for each relation"),
-        };
         let name = self.label_name(label)?;
-        let (left, right) = self.read_both(&chain.first, right)?;
-        let (a, b) = self.sides(&left, &right)?;
-        let functions = if relation == Relation::AtMost { b.zip(&a, |b, a| b - a) } else { a.zip(&b, |a, b| a - b) };
+        let (functions, (left, relation, right)) = self.constraint_functions(chain)?;
         self.check_slot(Slot::geometric("a constraint").and(Uses::SPEED), functions.parts(), chain.span)?;
         if functions.is_vector() && relation != Relation::Equal {
             return refuse("an inequality compares scalars, but these are vectors", chain.span);
@@ -39,7 +30,7 @@ impl Builder<'_> {
         let written = self.written_relation(&left, relation, &right)?;
         let first = self.system.constraints.len();
         for (place, (function, kind)) in functions.parts().iter().cloned().zip(kinds).enumerate() {
-            self.mechanism.add_row(self.coordinates_in([&function]));
+            self.mechanism.add_row(self.coordinates_in([&function]), self.current);
             let (component, span) = (functions.is_vector().then_some(place + 1), statement.span);
             self.system.constraints.push(Constraint {
                 name: name.clone(),
@@ -52,6 +43,22 @@ impl Builder<'_> {
         }
         self.mechanism.rows.insert(name, first..self.system.constraints.len());
         Ok(())
+    }
+
+    /// Each G, and the relation that it comes from.
+    pub fn constraint_functions(&mut self, chain: &Chain) -> Outcome<(Value, (Tree, Relation, Tree))> {
+        let (relation, right) = match &chain.rest[..] {
+            [(relation @ (Relation::Equal | Relation::AtLeast | Relation::AtMost), right)] => (*relation, right),
+            [] => {
+                return advise("a constraint is an equation or an inequality", chain.span, "did you leave out `= 0`?");
+            }
+            [_] => return refuse("a constraint is written with `=`, `>=` or `<=`", chain.span),
+            _ => return advise("a constraint has two sides", chain.span, "write a statement for each relation"),
+        };
+        let (left, right) = self.read_both(&chain.first, right)?;
+        let (a, b) = self.sides(&left, &right)?;
+        let functions = if relation == Relation::AtMost { b.zip(&a, |b, a| b - a) } else { a.zip(&b, |a, b| a - b) };
+        Ok((functions, (left, relation, right)))
     }
 
     /// Reads both, so that an error in one hides none in the other.

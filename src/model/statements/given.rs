@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::allowed::Slot;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::expr::{Expr, Kind, Name, Quantity, Relation};
+use crate::expr::{Expr, Kind, Name, Relation};
 use crate::model::builder::{Builder, Outcome, Stop, advise, refuse};
 use crate::model::facts::Uses;
 use crate::model::lower::unnamed;
@@ -175,11 +175,9 @@ impl Builder<'_> {
     }
 
     fn check_value(&mut self, target: &Target, value: &Expr, span: Span) -> Outcome<()> {
-        let fixed = Uses::INITIAL | Uses::CHART | Uses::SYSTEM | Uses::SOLUTION;
+        let fixed = Uses::INITIAL | Uses::CHART | Uses::SYSTEM;
         let slot = match target {
-            Target::Parameter(_) | Target::Function { .. } => {
-                Slot::constant("the value of a parameter").and(Uses::SOLUTION | Uses::CHART)
-            }
+            Target::Parameter(_) | Target::Function { .. } => Slot::constant("the value of a parameter"),
             Target::InitialCoordinate(_) | Target::InitialSpeed(_) => Slot::constant("an initial value").and(fixed),
             Target::Time => Slot::constant("the value of `t`").and(fixed),
             Target::Coordinate(_) | Target::Speed(_) => {
@@ -254,9 +252,6 @@ fn mentions(value: &Expr) -> Vec<Expr> {
             Kind::Symbol(_) | Kind::Time => found.push(node.clone()),
             Kind::Rate(inner) if inner.as_symbol().is_some() => found.push(node.clone()),
             Kind::Initial(inner) => found.extend(mentions(inner).into_iter().map(Expr::initial)),
-            Kind::Quantity(Quantity::Solve { residual, unknown }) => {
-                found.extend(mentions(residual).into_iter().filter(|other| other != unknown));
-            }
             Kind::Unspecified { name, argument, .. } => {
                 found.push(Expr::symbol(name));
                 stack.push(argument);

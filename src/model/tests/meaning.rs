@@ -90,6 +90,13 @@ fn words_split_before_precedence_applies() {
 }
 
 #[test]
+fn a_function_or_a_greek_letter_stays_whole_within_a_word() {
+    let value = |text| system(&format!("param a, n, m, u, μ\ncoord x\nderive {text}")).questions.remove(0).value;
+    assert_eq!(value("tanx"), value("tan(x)"));
+    assert_eq!(value("xmu"), value("x μ"));
+}
+
+#[test]
 fn functions_take_one_bare_name() {
     assert_alike(
         "
@@ -116,6 +123,7 @@ fn vectors_are_taken_apart() {
         x b - y a ≡ bob × (a, b) ≡ cross(bob, (a, b))
         (0, -r, b) ≡ (1, 0, 0) × v
         sqrt(x^2 + y^2) ≡ |bob| ≡ norm(bob) ≡ ‖bob‖
+        x^2 + y^2 ≡ |bob|^2 ≡ bob · bob
         abs(a) abs(b) ≡ |a| |b|
         (m x', m y') ≡ m bob' ≡ m · bob'
         a ≡ v[1]
