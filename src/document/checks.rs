@@ -6,6 +6,9 @@ use super::{Block, Prose, Writer};
 use crate::model::Claim;
 use crate::verify::{Coverage, Evidence, Verdict};
 
+/// A claim with more values than this names its case.
+const MOST_VALUES: usize = 3;
+
 impl Writer<'_> {
     pub fn warn_of_failed_checks(&mut self) {
         let failures = self.report.failed_checks.len();
@@ -44,7 +47,7 @@ impl Writer<'_> {
             Verdict::Refuted => "Refuted: ",
             Verdict::Undecided => "Undecided: ",
         };
-        let given = (!claim.given.0.is_empty()).then(|| prose![" for ", self.by_case(&claim.given)]);
+        let given = (!claim.given.0.is_empty()).then(|| prose![" for ", self.given(&claim.given, MOST_VALUES)]);
         Some(prose![standing, asserted(claim), given, "."])
     }
 }

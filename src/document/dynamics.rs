@@ -84,15 +84,8 @@ impl Writer<'_> {
             (false, _) => ("the constraints by time", prose![velocity]),
         };
         let kept = Sum(vec![Product(vec![Array("DG"), Array("q").rate(2)]), Array("b")]).equals(Expr::number(0));
-        let lead = prose![
-            "Differentiating ",
-            how,
-            " gives ",
-            kept,
-            ", where ",
-            bias,
-            " and subscripts are partial derivatives."
-        ];
+        let lead =
+            prose!["Differentiating ", how, " gives ", kept, ", where ", bias, "; subscripts are partial derivatives."];
         let mut terms = Vec::new();
         for (place, (row, constraint)) in right_side.iter().zip(&self.system.constraints).enumerate() {
             for (name, term) in bias_terms(constraint.kind).into_iter().zip([&row.time, &row.mixed, &row.curvature]) {

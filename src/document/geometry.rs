@@ -5,7 +5,7 @@ use super::prose::prose;
 use super::wording::{counted, plural};
 use super::{Equation, Maths, Prose, Writer};
 use crate::derivation::{Holonomy, Rheonomy, Steps, VirtualDisplacement};
-use crate::expr::{Expr, Relation};
+use crate::expr::{Expr, Kind, Relation};
 use crate::model::{Constraint, ConstraintKind};
 
 impl Writer<'_> {
@@ -132,7 +132,7 @@ impl Writer<'_> {
     pub fn virtual_displacements(&mut self, steps: &Steps) {
         let system = self.system;
         let is_obvious = |it: &VirtualDisplacement| {
-            !it.formula.printed.contains(|kind| matches!(kind, crate::expr::Kind::Symbol(_) | crate::expr::Kind::Time))
+            !it.formula.printed.contains(|kind| matches!(kind, Kind::Symbol(_) | Kind::Time))
         };
         if system.chart.is_none() && steps.virtual_displacements.iter().all(is_obvious)
             || steps.virtual_displacements.is_empty()

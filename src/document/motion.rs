@@ -5,8 +5,9 @@ use super::problem::in_unit;
 use super::prose::prose;
 use super::wording::{by_conservation, law, laws, plural};
 use super::{Equation, Maths, Prose, Writer};
-use crate::derivation::{Lagrange, Law, LawKind, Steps};
-use crate::expr::{Expr, Kind, Name};
+use crate::derivation::{Formula, Lagrange, LagrangeEquation, Law, LawKind, Steps};
+use crate::expr::{Expr, Kind, Name, Quantity};
+use crate::model::Coordinate;
 
 impl Writer<'_> {
     pub fn equations_of_motion(&mut self, steps: &Steps) {
@@ -32,34 +33,38 @@ impl Writer<'_> {
     }
 
     fn lagrange(&mut self, lagrange: &Lagrange) {
-        let (system, kinetic) = (self.system, Maths::name(&self.names.kinetic));
-        let mut energies = vec![Equation::new(kinetic.clone(), self.printed(&lagrange.kinetic))];
+        let mut energies = vec![Equation::new(Maths::name(&self.names.kinetic), self.printed(&lagrange.kinetic))];
         if !lagrange.potential.printed.is_integer(0) {
             energies.push(Equation::new(Maths::name(&self.names.potential), self.printed(&lagrange.potential)));
         }
-        self.show(
-            prose![plural(energies.len(), "The kinetic energy is", "The kinetic and potential energies are")],
-            energies,
-        );
-
-        let rows = || system.state().iter().zip(&lagrange.equations);
-        let applied = rows().filter(|(_, row)| !row.force.printed.is_integer(0));
-        let forces: Vec<_> = applied
-            .map(|(coordinate, row)| {
-                let unit = prose![in_unit(coordinate.force_unit.as_ref())];
-                Equation::new(self.generalised_force(&coordinate.name), self.printed(&row.force)).remark(unit)
-            })
-            .collect();
-        let others = (forces.len() < lagrange.equations.len()).then_some(", where it is not zero,");
-        self.show(prose!["The virtual work of the applied forces, per unit of each coordinate", others, " is"], forces);
-
-        let equation = |(coordinate, row): (&crate::model::Coordinate, &crate::derivation::LagrangeEquation)| {
+        let lead = plural(energies.len(), "The kinetic energy is", "The kinetic and potential energies are");
+        self.show(prose![lead], energies);
+        self.generalised_forces(&lagrange.equations);
+        let equation = |(coordinate, row): (&Coordinate, &LagrangeEquation)| {
             let right = Expr::sum([&row.force, &row.reaction].into_iter().flat_map(|it| terms(self.printed(it))));
-            Equation::new(self.printed(&row.inertia), right).remark(prose!["for ", &coordinate.name])
+            let remark = (lagrange.equations.len() > 1).then(|| prose!["for ", &coordinate.name]);
+            Equation::new(self.printed(&row.inertia), right).remark(prose![remark])
         };
-        let equations: Vec<_> = rows().map(equation).collect();
+        let equations = self.system.state().iter().zip(&lagrange.equations).map(equation).collect();
         let has_reactions = lagrange.equations.iter().any(|row| !row.reaction.printed.is_integer(0));
         self.show(self.lagrange_rule(has_reactions), equations);
+    }
+
+    fn generalised_forces(&mut self, rows: &[LagrangeEquation]) {
+        let force = |(coordinate, row): (&Coordinate, &LagrangeEquation)| {
+            let unit = prose![in_unit(coordinate.force_unit.as_ref())];
+            Equation::new(self.generalised_force(&coordinate.name), self.printed(&row.force)).remark(unit)
+        };
+        let applied = self.system.state().iter().zip(rows).filter(|(_, row)| !row.force.printed.is_integer(0));
+        let forces: Vec<_> = applied.map(force).collect();
+        let count = forces.len();
+        let lead = "The virtual work of all applied forces, potential ones included, gives the generalised ";
+        self.show(prose![lead, plural(count, "force", "forces")], forces);
+        match rows.len() - count {
+            _ if count == 0 => self.say(prose!["The applied forces do no virtual work."]),
+            0 => {}
+            rest => self.say(prose![plural(rest, "and the other is zero.", "and the others are zero.")]),
+        }
     }
 
     fn lagrange_rule(&self, has_reactions: bool) -> Prose {
@@ -78,16 +83,16 @@ impl Writer<'_> {
         let mut right = vec![self.generalised_force(&coordinate)];
         right.extend(has_reactions.then(|| Maths::Array("R").sub(variable)));
         let why = match has_reactions {
-            true => "Some reactions work along these coordinates, and stay in Lagrange's equation ",
-            false if self.system.constraints.is_empty() => "Lagrange's equation ",
-            false => "By d'Alembert's principle the reactions drop out. Lagrange's equation ",
+            true => "The constraints still bind these coordinates, so their reactions stay. ",
+            false if self.system.constraints.is_empty() => "",
+            false => "By d'Alembert's principle the reactions drop out. ",
         };
-        prose![why, inertia.equals(Maths::Sum(right)), each, if has_reactions { ". It reads" } else { " reads" }]
+        prose![why, "Lagrange's equation ", inertia.equals(Maths::Sum(right)), each, " reads"]
     }
 
     /// Q with the coordinate below it, which a file that asks for that force may have called it too.
     fn generalised_force(&self, coordinate: &Name) -> Maths {
-        let is_it = |value: &Expr| matches!(value.kind(), Kind::Quantity(crate::expr::Quantity::GeneralizedForce(along, _)) if along == coordinate);
+        let is_it = |value: &Expr| matches!(value.kind(), Kind::Quantity(Quantity::GeneralizedForce(along, _)) if along == coordinate);
         let own = self.system.questions.iter().find(|it| is_it(&it.value) && it.given.0.is_empty());
         Maths::name(&own.and_then(|it| it.name.clone()).unwrap_or_else(|| letter_of(self.system, "Q", coordinate)))
     }
@@ -98,35 +103,31 @@ impl Writer<'_> {
         if found.is_empty() {
             return self.say(prose!["No conserved energy, Jacobi integral or momentum was found."]);
         }
-        let is_shown = |it: &&Law| it.printed.is_some() && !matches!(it.kind, LawKind::Speed(_));
-        self.say(prose![self.laws_found()]);
         let constant = |it: &Law| {
-            let remark = prose!["for ", law(&it.kind, self.system)];
-            Some(Equation::new(self.names.abbreviated(it.printed.as_ref()?), Maths::word("const")).remark(remark))
+            let printed = it.printed.as_ref().filter(|_| !matches!(it.kind, LawKind::Speed(_)))?;
+            let remark = (found.len() > 1).then(|| prose!["for ", law(&it.kind, self.system)]);
+            Some(Equation::new(self.names.abbreviated(printed), Maths::word("const")).remark(prose![remark]))
         };
-        let constants = found.iter().filter(is_shown).filter_map(constant).collect();
-        self.show(prose![], constants);
-        let elimination = |(formula, by): &(crate::derivation::Formula, Vec<LawKind>)| {
-            Equation::new(&formula.meaning, self.printed(formula)).remark(by_conservation(by, self.system))
+        let constants: Vec<_> = found.iter().filter_map(constant).collect();
+        if constants.is_empty() {
+            self.say(prose![self.laws_found()]);
+        }
+        self.show(prose![self.conserved(), ":"], constants);
+        let elimination = |(formula, by): &(Formula, Vec<LawKind>)| {
+            let remark = (found.len() > 1).then(|| by_conservation(by, self.system));
+            Equation::new(&formula.meaning, self.printed(formula)).remark(prose![remark])
         };
-        let eliminations: Vec<_> = steps.eliminations.iter().map(elimination).collect();
-        let speeds = plural(eliminations.len(), "a speed", "speeds");
-        self.show(
-            prose![
-                "With the values at ",
-                Maths::from(Expr::time()).equals(Expr::number(0)),
-                ", this eliminates ",
-                speeds,
-                ":"
-            ],
-            eliminations,
-        );
+        let start = Maths::from(Expr::time()).equals(Expr::number(0));
+        let lead = prose!["In terms of the values at ", start, ", this gives"];
+        self.show(lead, steps.eliminations.iter().map(elimination).collect());
     }
 
     pub fn laws_found(&self) -> Option<Prose> {
-        let found = &self.report.derivation.laws;
-        (!found.is_empty())
-            .then(|| prose!["Every motion conserves ", laws(found.iter().map(|it| &it.kind), self.system), "."])
+        (!self.report.derivation.laws.is_empty()).then(|| prose![self.conserved(), "."])
+    }
+
+    fn conserved(&self) -> Prose {
+        prose!["Every motion conserves ", laws(self.report.derivation.laws.iter().map(|it| &it.kind), self.system)]
     }
 }
 

@@ -5,13 +5,13 @@ use super::results::subject;
 use super::wording::{described, plural, positive_when, values};
 use super::{Block, Equation, Maths, Prose, Side, Writer};
 use crate::expr::{Expr, Kind, Name, Written};
-use crate::model::{Body, Load, Parameter, Question, Seat, Shape, Term, Turn, Unit};
+use crate::model::{Body, Constraint, Load, Parameter, Question, Seat, Shape, Term, Turn, Unit};
 
 impl Writer<'_> {
     pub fn sheet(&mut self) {
         self.model();
         let statements = self.system.constraints.iter().filter(|row| row.component.is_none_or(|place| place == 1));
-        let statement = |row: &crate::model::Constraint| match row.written.kind() {
+        let statement = |row: &Constraint| match row.written.kind() {
             Kind::Written(Written::Relation(left, relation, right)) => {
                 Equation { left: left.into(), sides: vec![Side { relation: *relation, ..Side::equal(right) }] }
             }

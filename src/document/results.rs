@@ -90,7 +90,7 @@ impl Writer<'_> {
         for (place, form) in answer.forms.iter().enumerate() {
             let mut clauses = vec![by_conservation(&form.by, self.system)];
             if place == 0 && !question.given.0.is_empty() {
-                clauses.insert(0, prose!["for ", self.given(&question.given)]);
+                clauses.insert(0, prose!["for ", self.given(&question.given, MOST_VALUES)]);
             }
             let remark = Prose::commas(clauses.into_iter().filter(|clause| !clause.is_empty()));
             let label = if place == 0 { key.clone() } else { format!("{key}:initial") };
@@ -138,12 +138,11 @@ impl Writer<'_> {
         prose!["case ", Prose::term(&self.system.cases[case.case].name)]
     }
 
-    fn given(&mut self, given: &Given) -> Prose {
-        if given.0.len() <= MOST_VALUES { values(&given.0) } else { self.by_case(given) }
-    }
-
-    /// The values, with the largest case among them given by its name.
-    pub fn by_case(&mut self, given: &Given) -> Prose {
+    /// The values; if there are more than `most`, the largest case among them goes by its name.
+    pub fn given(&mut self, given: &Given, most: usize) -> Prose {
+        if given.0.len() <= most {
+            return values(&given.0);
+        }
         let all: FxHashSet<_> = given.0.iter().collect();
         let cases = self.system.cases.iter().enumerate().rev();
         let within = cases.filter(|(_, case)| case.given.0.len() > 1 && case.given.0.iter().all(|it| all.contains(it)));

@@ -106,7 +106,14 @@ pub fn described(written: &Expr, system: &System) -> Option<Prose> {
                 expr.as_symbol().filter(|name| system.bodies.iter().any(|it| it.name == **name)).map(Prose::term)
             };
             match inner.kind() {
-                Kind::Rate(position) => Some(prose!["the acceleration of ", body(position)?]),
+                Kind::Rate(position) => match body(position) {
+                    Some(body) => Some(prose!["the acceleration of ", body]),
+                    None => {
+                        let mut coordinates = system.state().iter().chain(&system.coordinates);
+                        let is_coordinate = coordinates.any(|it| position.as_symbol() == Some(&it.name));
+                        is_coordinate.then(|| prose!["the acceleration ", written])
+                    }
+                },
                 _ => Some(prose!["the velocity of ", body(inner)?]),
             }
         }

@@ -29,7 +29,10 @@ impl Layout<'_> {
                 atom(Node::Bold(letters).fenced(Fence::Square))
             }
             Maths::Array(letters) => atom(Node::Bold(letters)),
-            Maths::Subscripted(stem, subscript) => atom(base(stem).sub(self.inline().maths(subscript))),
+            Maths::Subscripted(stem, subscript) => atom(base(stem).sub(match &**subscript {
+                Maths::Product(letters) => Node::Row(letters.iter().map(|letter| self.maths(letter)).collect()),
+                _ => self.inline().maths(subscript),
+            })),
             Maths::Transposed(matrix) => atom(base(matrix).raised(Node::Mark(Mark::Transpose))),
             Maths::Inverse(matrix) => atom(base(matrix).raised(Node::digits(1).negated())),
             Maths::Rate(of, order) => self.differentiated(base(of), *order),
