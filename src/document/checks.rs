@@ -42,7 +42,7 @@ impl Writer<'_> {
             Verdict::Proved(_) => return None,
             Verdict::Supported(Evidence::Bound) => "Supported at every state tried: ",
             Verdict::Supported(Evidence::Digits) => "Supported to the digits written: ",
-            Verdict::Supported(Evidence::Witness) => "Supported by a state that shows it: ",
+            Verdict::Supported(Evidence::Witness) => "Supported by one state: ",
             Verdict::Supported(Evidence::Integration) => "Supported by integration: ",
             Verdict::Refuted => "Refuted: ",
             Verdict::Undecided => "Undecided: ",

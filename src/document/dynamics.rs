@@ -5,8 +5,11 @@ use super::prose::prose;
 use super::wording::plural;
 use super::{Equation, Maths, Prose, Writer};
 use crate::derivation::{Formula, RightSide, Route, Steps};
-use crate::expr::Expr;
+use crate::expr::{Expr, Kind};
 use crate::model::ConstraintKind;
+
+/// In symbols.
+const LONGEST_COMPONENT: usize = 24;
 
 fn reaction() -> Maths {
     Product(vec![Maths::Transposed(Box::new(Array("DG"))), Array("Λ")])
@@ -73,19 +76,22 @@ impl Writer<'_> {
     }
 
     fn bias(&mut self, right_side: &[RightSide]) {
-        let definition = |kind| Array("b").equals(Sum(bias_terms(kind).into_iter().flatten().collect()));
+        let definition = |kind| Equation::new(Array("b"), Sum(bias_terms(kind).into_iter().flatten().collect()));
         let (position, velocity) = (definition(ConstraintKind::Position), definition(ConstraintKind::Velocity));
-        let (how, bias) = match (self.has_position_constraints(), self.has(ConstraintKind::Velocity)) {
+        let (how, definitions) = match (self.has_position_constraints(), self.has(ConstraintKind::Velocity)) {
             (true, true) => (
-                "a position constraint twice by time, or a velocity constraint once,",
-                prose![position, " for the first kind and ", velocity, " for the second"],
+                "each position constraint twice by time, and each velocity constraint once,",
+                vec![
+                    position.remark(prose!["for a position constraint"]),
+                    velocity.remark(prose!["for a velocity constraint"]),
+                ],
             ),
-            (true, false) => ("the constraints twice by time", prose![position]),
-            (false, _) => ("the constraints by time", prose![velocity]),
+            (true, false) => ("the constraints twice by time", vec![position]),
+            (false, _) => ("the constraints by time", vec![velocity]),
         };
         let kept = Sum(vec![Product(vec![Array("DG"), Array("q").rate(2)]), Array("b")]).equals(Expr::number(0));
-        let lead =
-            prose!["Differentiating ", how, " gives ", kept, ", where ", bias, "; subscripts are partial derivatives."];
+        self.show(prose!["Differentiating ", how, " gives ", kept, ", with"], definitions);
+        let lead = "where subscripts are partial derivatives.";
         let mut terms = Vec::new();
         for (place, (row, constraint)) in right_side.iter().zip(&self.system.constraints).enumerate() {
             for (name, term) in bias_terms(constraint.kind).into_iter().zip([&row.time, &row.mixed, &row.curvature]) {
@@ -150,20 +156,27 @@ impl Writer<'_> {
         }
     }
 
+    /// As a vector, or by components where one of them is too long to stand in a column.
+    fn reaction_on(&self, body: usize, total: &Formula) -> Vec<Equation> {
+        let (name, total) = (Array("R").sub(Maths::name(&self.system.bodies[body].name)), self.printed(total));
+        if !has_long_component(&total) {
+            return vec![Equation::new(name, total)];
+        }
+        let component = |(place, value): (usize, Expr)| {
+            Equation::new(Maths::Entry(Box::new(name.clone()), vec![Expr::number(place + 1).into()]), value)
+        };
+        total.components().into_iter().enumerate().map(component).collect()
+    }
+
     pub fn reactions(&mut self, steps: &Steps) {
         let (contacts, power) = (self.contacts(), steps.power.as_ref());
         if self.system.constraints.is_empty() || steps.reactions.is_empty() && contacts.is_empty() && power.is_none() {
             return;
         }
         self.heading("Reactions");
-        let equation = |(body, total): &(usize, Formula)| {
-            Equation::new(Array("R").sub(Maths::name(&self.system.bodies[*body].name)), self.printed(total))
-        };
-        let reactions = steps.reactions.iter().map(equation).collect();
-        self.show(
-            prose!["The reactions are ", Array("R").equals(reaction()), ". The total on each mass is"],
-            reactions,
-        );
+        let reactions = steps.reactions.iter().flat_map(|(body, total)| self.reaction_on(*body, total)).collect();
+        let lead = prose!["The reactions are ", Array("R").equals(reaction()), ". The total on each mass is"];
+        self.show(lead, reactions);
         self.say(Prose::paragraph(contacts));
         match power.map(|power| self.printed(power)) {
             None => {}
@@ -175,6 +188,14 @@ impl Writer<'_> {
                 self.show(lead, vec![Equation::new(reaction_power(), power)]);
             }
         }
+    }
+}
+
+fn has_long_component(expr: &Expr) -> bool {
+    match expr.kind() {
+        Kind::Vector(components) => components.iter().any(|component| component.symbols() > LONGEST_COMPONENT),
+        Kind::Sum(_) | Kind::Product(_) | Kind::Quotient(..) => expr.children().into_iter().any(has_long_component),
+        _ => false,
     }
 }
 

@@ -144,7 +144,7 @@ impl Writer<'_> {
             let (body, coordinate) = (&system.bodies[it.body].name, &system.state()[it.coordinate].name);
             match it.rotation {
                 true => Equation::new(Maths::name(&letter_of(system, "σ", coordinate)), self.printed(&it.formula))
-                    .remark(prose!["for ", Prose::term(body)]),
+                    .remark(prose![(system.bodies.len() > 1).then(|| prose!["for ", Prose::term(body)])]),
                 false => {
                     let position = Maths::Array("r").sub(Maths::name(body));
                     Equation::new(position.by(Maths::name(coordinate)), self.printed(&it.formula))

@@ -22,6 +22,8 @@ pub enum Maths {
     Product(Vec<Maths>),
     /// The value of a bilinear form: `G_qq[q′, q′]`.
     Applied(Box<Maths>, Vec<Maths>),
+    /// Of a vector or a matrix, by the names of its row and column.
+    Entry(Box<Maths>, Vec<Maths>),
     /// Such as `0 < θ < π`.
     Chain(Box<Maths>, Vec<(Relation, Maths)>),
     Unit(Unit),
@@ -75,7 +77,9 @@ impl Maths {
             Self::Array(_) | Self::ByTime | Self::Unit(_) | Self::Rounded(_) => Vec::new(),
             Self::Transposed(a) | Self::Inverse(a) | Self::Rate(a, _) | Self::Negative(a) => a.exprs(),
             Self::Subscripted(a, b) | Self::Partial(a, b) => [a.exprs(), b.exprs()].concat(),
-            Self::Sum(all) | Self::Product(all) | Self::Applied(_, all) => all.iter().flat_map(Self::exprs).collect(),
+            Self::Sum(all) | Self::Product(all) | Self::Applied(_, all) | Self::Entry(_, all) => {
+                all.iter().flat_map(Self::exprs).collect()
+            }
             Self::Chain(first, rest) => {
                 first.exprs().into_iter().chain(rest.iter().flat_map(|(_, side)| side.exprs())).collect()
             }

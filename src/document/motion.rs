@@ -47,7 +47,8 @@ impl Writer<'_> {
         };
         let equations = self.system.state().iter().zip(&lagrange.equations).map(equation).collect();
         let has_reactions = lagrange.equations.iter().any(|row| !row.reaction.printed.is_integer(0));
-        self.show(self.lagrange_rule(has_reactions), equations);
+        self.lagrange_rule(has_reactions);
+        self.show(prose!["which reads"], equations);
     }
 
     fn generalised_forces(&mut self, rows: &[LagrangeEquation]) {
@@ -67,7 +68,7 @@ impl Writer<'_> {
         }
     }
 
-    fn lagrange_rule(&self, has_reactions: bool) -> Prose {
+    fn lagrange_rule(&mut self, has_reactions: bool) {
         let (coordinate, each) = match self.system.state() {
             [only] => (only.name.clone(), prose![]),
             _ => {
@@ -87,7 +88,7 @@ impl Writer<'_> {
             false if self.system.constraints.is_empty() => "",
             false => "By d'Alembert's principle the reactions drop out. ",
         };
-        prose![why, "Lagrange's equation ", inertia.equals(Maths::Sum(right)), each, " reads"]
+        self.show(prose![why, "Lagrange's equation", each, " is"], vec![Equation::new(inertia, Maths::Sum(right))]);
     }
 
     /// Q with the coordinate below it, which a file that asks for that force may have called it too.

@@ -118,15 +118,11 @@ impl Writer<'_> {
         }
     }
 
-    /// Whether numbers have taken the place of all that has a unit, so that the unit must be written out.
+    /// Whether numbers have taken the place of every parameter, and with them of the unit.
     fn is_numerical(&self, printed: &Expr) -> bool {
-        let is_pure = |name: &Name| {
-            let coordinate = self.system.state().iter().find(|coordinate| coordinate.name == *name);
-            coordinate.and_then(|coordinate| coordinate.unit.as_ref()).is_some_and(|unit| unit.0.is_empty())
-        };
         !printed.contains(|kind| match kind {
-            Kind::Symbol(name) => !is_pure(name),
-            other => matches!(other, Kind::Rate(_) | Kind::Time | Kind::Unspecified { .. }),
+            Kind::Symbol(name) => self.parameters.contains(name),
+            other => matches!(other, Kind::Unspecified { .. }),
         })
     }
 

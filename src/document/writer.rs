@@ -26,6 +26,7 @@ pub struct Writer<'a> {
     pub values: FxHashMap<&'a Expr, &'a Vec<f64>>,
     /// The places of the cases that have been mentioned without their values.
     pub named_cases: FxHashSet<usize>,
+    pub parameters: FxHashSet<&'a Name>,
     results: FxHashSet<&'a Name>,
     seen: FxHashSet<Expr>,
     blocks: Vec<Block>,
@@ -41,6 +42,7 @@ impl<'a> Writer<'a> {
             names: Names::new(system),
             values: report.values.iter().map(|(form, values)| (form, values)).collect(),
             named_cases: FxHashSet::default(),
+            parameters: system.parameters.iter().map(|parameter| &parameter.name).collect(),
             results: system.questions.iter().filter_map(|question| question.name.as_ref()).collect(),
             seen: FxHashSet::default(),
             blocks: Vec::new(),
@@ -117,7 +119,7 @@ impl<'a> Writer<'a> {
         };
         let entry = |(i, j, entry): (usize, usize, Expr)| {
             let place = vec![Maths::from(&headings[0][i]), Maths::from(&headings[1][j])];
-            Equation::new(Maths::Applied(Box::new(array.clone()), place), entry)
+            Equation::new(Maths::Entry(Box::new(array.clone()), place), entry)
         };
         let entries = entries.into_iter().filter(|(i, j, _)| !is_symmetric || i <= j).map(entry).collect();
         self.say(lead);
@@ -135,7 +137,7 @@ impl<'a> Writer<'a> {
             return self.show(lead, vec![Equation::new(name, Expr::vector(components))]);
         }
         let component = |(value, heading): (Expr, &Expr)| {
-            Equation::new(Maths::Applied(Box::new(name.clone()), vec![heading.into()]), value)
+            Equation::new(Maths::Entry(Box::new(name.clone()), vec![heading.into()]), value)
         };
         let given = components.into_iter().zip(headings).filter(|(value, _)| !value.is_integer(0));
         self.show(lead, given.map(component).collect());

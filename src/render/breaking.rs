@@ -136,7 +136,11 @@ impl Breaker<'_> {
         {
             return vec![fraction(Node::Row(front.to_vec())), beside, last.clone()];
         }
-        let joint = if matches!(factor.first(), Node::Digits(_)) { Node::Joint(Joint::Dot) } else { beside };
+        let joint = if matches!(factor.first(), Node::Digits(_) | Node::Coefficient(..)) {
+            Node::Joint(Joint::Dot)
+        } else {
+            beside
+        };
         vec![fraction(Node::digits(1)), joint, factor]
     }
 }

@@ -12,11 +12,6 @@ pub struct Source<'a> {
 }
 
 impl Source<'_> {
-    /// The line, from 1, on which the span starts.
-    pub fn line(self, span: Span) -> usize {
-        self.lines().of(span)
-    }
-
     pub(super) fn lines(self) -> Lines {
         let bytes = self.text.as_bytes();
         let ends_line = |at: &usize| bytes[*at] == b'\n' || bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');

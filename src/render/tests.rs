@@ -45,7 +45,7 @@ fn text_has_no_more_brackets_than_it_needs() {
         "sin(θ) x",
         "m / (l sin²(θ₁ − θ))",
         "1/2 m x′²",
-        "θ₁′(0)² + θ₁(0)",
+        "θ₁′(0)² + cos θ₁(0)",
         "x(0) − x₀",
         "f″(x) x′² + f′(x)²",
         "x^(3/2)",
@@ -155,7 +155,7 @@ fn value(expr: &Expr) -> f64 {
     let parts = || expr.children().into_iter().map(value);
     match expr.kind() {
         Kind::Number(number, _) => number.to_f64(),
-        Kind::Named(_, inner) => value(inner),
+        Kind::Named(_, inner) | Kind::Defined(_, inner) => value(inner),
         Kind::Sum(_) => parts().sum(),
         Kind::Product(_) => parts().product(),
         Kind::Quotient(above, below) => value(above) / value(below),

@@ -56,6 +56,10 @@ impl Layout<'_> {
             } else if self.is_typed() {
                 // `1/2 m v²` has one reading.
                 number.binding = Binding::Factor;
+            } else if let Node::Fraction(above, below) = &number.node
+                && let (Node::Digits(above), Node::Digits(below)) = (&**above, &**below)
+            {
+                number.node = Node::Coefficient(above.clone(), below.clone());
             }
             if !coefficient.is_integer(-1) || rest.len() + 1 < factors.len() {
                 laid.push(number);
@@ -69,6 +73,11 @@ impl Layout<'_> {
     }
 
     pub(super) fn quotient(self, above: &Expr, below: &Expr) -> Laid {
+        if self.setting == Setting::Display
+            && let Some((scalar, vector)) = without_vector(above)
+        {
+            return self.product(&[Expr::new(Kind::Quotient(scalar, below.clone())), vector.clone()]);
+        }
         let (mut numerator, denominator) = (self.tier(above), self.tier(below));
         let negative = std::mem::take(&mut numerator.negative);
         let laid = if self.setting == Setting::Display {
@@ -106,6 +115,16 @@ impl Layout<'_> {
     }
 }
 
+/// A column stands beside a fraction, never above its bar.
+fn without_vector(numerator: &Expr) -> Option<(Expr, &Expr)> {
+    let factors = match numerator.kind() {
+        Kind::Product(factors) => factors.as_slice(),
+        _ => std::slice::from_ref(numerator),
+    };
+    let (last, scalars) = factors.split_last()?;
+    matches!(last.kind(), Kind::Vector(_)).then(|| (Expr::product(scalars.to_vec()), last))
+}
+
 /// The digits of a number that is not negative, where they end.
 fn decimal(number: &Rational) -> Option<String> {
     let (odd, twos) = number.denom().clone().remove_factor(&Integer::from(2));
@@ -138,7 +157,8 @@ fn side_by_side(mut factors: Vec<Laid>) -> Laid {
     for factor in factors.into_iter().rev() {
         let mut node = factor.at_least(Binding::Product);
         if let Some(next) = backwards.last().map(Node::first) {
-            if !matches!(next, Node::Function(function) if *function != Function::Sqrt) {
+            let is_function = matches!(next, Node::Function(function) if *function != Function::Sqrt);
+            if !is_function && !matches!(next, Node::Matrix(_)) {
                 close_bare_argument(&mut node);
             }
             backwards.push(Node::Joint(if reads_as_number(next) { Joint::Dot } else { Joint::Beside }));
@@ -166,7 +186,7 @@ fn close_bare_argument(factor: &mut Node) {
 fn reads_as_number(first: &Node) -> bool {
     match first {
         Node::Fraction(above, below) => matches!((&**above, &**below), (Node::Digits(_), Node::Digits(_))),
-        _ => matches!(first, Node::Digits(_)),
+        _ => matches!(first, Node::Digits(_) | Node::Coefficient(..)),
     }
 }
 

@@ -12,7 +12,7 @@ mod theory;
 pub use node::{Fence, Half, Joint, Mark, Node, Scripted};
 
 use super::Notation;
-use crate::expr::{Expr, Function, Kind, Written};
+use crate::expr::{Expr, Function, Kind, Name, Written};
 use crate::model::System;
 
 /// How much of two dimensions a formula may use.
@@ -101,7 +101,7 @@ impl Layout<'_> {
             Kind::Pi => atom(Node::Letters("π".to_owned())),
             Kind::Time => atom(Node::Letters("t".to_owned())),
             _ if is_degree(expr) => arithmetic::degrees(Node::digits(1)),
-            Kind::Symbol(name) | Kind::Named(name, _) | Kind::Defined(name, _) => atom(Node::name(name)),
+            Kind::Symbol(name) | Kind::Named(name, _) | Kind::Defined(name, _) => atom(self.name(name)),
             Kind::Sum(terms) => arithmetic::sum(terms.iter().map(|term| self.lay(term))),
             Kind::Product(factors) => self.product(factors),
             Kind::Quotient(above, below) => self.quotient(above, below),
@@ -116,6 +116,17 @@ impl Layout<'_> {
             Kind::Quantity(quantity) => self.lay(&quantity::written(quantity, self.system)),
             Kind::Vector(components) => atom(self.vector(components.iter().map(|part| self.expr(part)).collect())),
             Kind::Written(written) => self.written(written),
+        }
+    }
+
+    /// Typeset, the subscript of `Q_θ1` has a subscript of its own.
+    fn name(self, name: &Name) -> Node {
+        let mut subscript = name.subscript().unwrap_or_default().chars();
+        match (subscript.next(), subscript.as_str()) {
+            (Some(letter), digits) if !self.is_typed() && letter.is_alphabetic() && digits.parse::<u32>().is_ok() => {
+                Node::Letters(name.stem().to_owned()).sub(Node::name(&Name::subscripted(&letter.to_string(), digits)))
+            }
+            _ => Node::name(name),
         }
     }
 
@@ -167,7 +178,7 @@ impl Layout<'_> {
     fn is_bare_name(self, expr: &Expr) -> bool {
         match expr.kind() {
             Kind::Symbol(_) | Kind::Named(..) | Kind::Defined(..) | Kind::Time | Kind::Pi => !is_degree(expr),
-            Kind::Initial(of) => self.initial_name(of).is_some(),
+            Kind::Initial(of) => of.as_symbol().is_some(),
             _ => false,
         }
     }

@@ -8,6 +8,8 @@ pub enum Node {
     Letters(String),
     /// Upright whatever its length: a unit, or the d of a derivative.
     Upright(String),
+    /// A word in italics: the name of a body, a constraint or a case.
+    Italic(String),
     Bold(&'static str),
     Digits(String),
     Function(Function),
@@ -20,6 +22,8 @@ pub enum Node {
     Half(Half),
     Scripted(Box<Scripted>),
     Fraction(Box<Node>, Box<Node>),
+    /// A small fraction of whole numbers before other factors.
+    Coefficient(String, String),
     Root(Box<Node>),
     /// By rows. A vector has one column.
     Matrix(Vec<Vec<Node>>),
@@ -191,6 +195,9 @@ impl Node {
         };
         match self {
             Self::Fraction(above, below) => Self::joined([tier(above), tier(below)], Joint::Slash),
+            Self::Coefficient(above, below) => {
+                Self::joined([Self::digits(above), Self::digits(below)], Joint::TightSlash)
+            }
             Self::Root(radicand) => {
                 let half = Self::joined([Self::digits(1), Self::digits(2)], Joint::TightSlash);
                 radicand.clone().bracketed().raised(half)

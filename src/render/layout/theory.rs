@@ -48,9 +48,17 @@ impl Layout<'_> {
             }
             Maths::Product(factors) => {
                 let factors = factors.iter().map(|factor| self.lay_maths(factor).at_least(Binding::Product));
-                Laid::new(Node::joined(factors, Joint::Beside), Binding::Product)
+                Laid::new(Node::joined(factors, Joint::Thin), Binding::Product)
             }
-            Maths::Applied(form, arguments) => {
+            Maths::Entry(array, places) if !self.is_typed() => {
+                let (array, own) = match &**array {
+                    Maths::Subscripted(stem, subscript) => (stem, Some(&**subscript)),
+                    _ => (array, None),
+                };
+                let places = own.into_iter().chain(places).map(|place| self.inline().maths(place));
+                atom(base(array).sub(Node::joined(places, Joint::Comma)))
+            }
+            Maths::Applied(form, arguments) | Maths::Entry(form, arguments) => {
                 let arguments = Node::joined(arguments.iter().map(|argument| self.maths(argument)), Joint::Comma);
                 atom(Node::Row(vec![base(form), arguments.fenced(Fence::Square)]))
             }

@@ -19,6 +19,8 @@ const PREAMBLE: &str = r"\documentclass[11pt,a4paper]{article}
 \setlength{\parskip}{0.5\baselineskip}
 \setlength{\emergencystretch}{10em}
 \tolerance=2000
+\relpenalty=5000
+\binoppenalty=9000
 \pdfpagewidth=\paperwidth
 \pdfpageheight=\paperheight
 \allowdisplaybreaks

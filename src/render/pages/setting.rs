@@ -14,6 +14,8 @@ const INDENT: f32 = 1.5;
 const LETTER: f32 = 0.48;
 /// TeX holds a whole display in memory.
 const MOST_ROWS: usize = 60;
+/// The most that `pmatrix` takes.
+const AMS_COLUMNS: usize = 10;
 
 pub enum Set {
     Subtitle(Vec<Run>),
@@ -45,6 +47,22 @@ pub struct Setter<'a> {
     pub layout: Layout<'a>,
     /// Of a line, in ems.
     pub width: f32,
+}
+
+#[derive(Clone)]
+struct Broken {
+    left: Option<Node>,
+    lines: Vec<Node>,
+    width: f32,
+}
+
+/// A side as it would open a display, and as it would follow other rows.
+struct Entry<'a> {
+    side: &'a Side,
+    alone: Broken,
+    among: Broken,
+    remark: Vec<Run>,
+    remark_width: f32,
 }
 
 /// A display that is being filled, with the widths of its formulas and of its remarks.
@@ -85,8 +103,8 @@ impl Setter<'_> {
             match inline {
                 Inline::Text(text) => runs.push(Run::Text(text.clone())),
                 Inline::Term(name, component) if name.stem().chars().count() > 1 => {
-                    let component = component.map(|place| format!("[{place}]")).unwrap_or_default();
-                    runs.push(Run::Emphasis(format!("{name}{component}")));
+                    runs.push(Run::Emphasis(name.to_string()));
+                    runs.extend(component.map(|place| Run::Text(format!("[{place}]"))));
                 }
                 _ => {
                     for (place, piece) in
@@ -104,9 +122,13 @@ impl Setter<'_> {
     fn inline(self, inline: &Inline) -> Node {
         match inline {
             Inline::Text(text) => Node::Upright(text.clone()),
-            Inline::Term(name, None) => Node::name(name),
-            Inline::Term(name, Some(place)) => {
-                Node::Row(vec![Node::name(name), Node::digits(place).fenced(Fence::Square)])
+            Inline::Term(name, component) => {
+                let mut term = Node::name(name);
+                let stem = if let Node::Scripted(scripted) = &mut term { &mut scripted.base } else { &mut term };
+                *stem = Node::Italic(name.stem().to_owned());
+                Node::Row(
+                    [term].into_iter().chain(component.map(|it| Node::digits(it).fenced(Fence::Square))).collect(),
+                )
             }
             Inline::Maths(maths) => self.layout.inline().maths(maths),
         }
@@ -156,40 +178,52 @@ impl Setter<'_> {
     }
 
     fn equations(self, equations: &[Equation], page: &mut Vec<Set>) {
+        let (room, entries) = self.entries(equations);
+        // The remarks of separate equations are alike, so they all go beside them or all before them.
+        let widest = entries.iter().map(|entry| entry.alone.width).fold(0.0, f32::max);
+        let all_lead = equations.len() > 1 && entries.iter().any(|entry| widest + entry.remark_width > room);
+        let mut open = Open::default();
+        for (place, mut entry) in entries.into_iter().enumerate() {
+            let own = if open.rows.is_empty() { &entry.alone } else { &entry.among };
+            let is_cramped = open.right.max(own.width) + open.remark.max(entry.remark_width) > room;
+            let leads = !entry.remark.is_empty() && (all_lead || is_cramped);
+            if leads || is_cramped || open.rows.len() >= MOST_ROWS {
+                open.close(page);
+            }
+            if leads {
+                self.lead_with(&entry.side.remark, place == 0, page);
+                (entry.remark, entry.remark_width) = (Vec::new(), 0.0);
+            }
+            open.add(entry);
+        }
+        open.close(page);
+    }
+
+    /// Each side in lines, and the room that there is to the right of the alignment.
+    fn entries(self, equations: &[Equation]) -> (f32, Vec<Entry<'_>>) {
         let sides = || equations.iter().flat_map(|equation| &equation.sides);
         let whole = self.width - if sides().any(|side| side.label.is_some()) { NUMBER } else { 0.0 };
         let lefts: Vec<_> = equations.iter().map(|equation| self.layout.maths(&equation.left)).collect();
         let widest_left = lefts.iter().map(width).fold(0.0, f32::max);
-        let is_aligned =
-            widest_left <= 0.3 * whole || sides().all(|side| widest_left + width(&self.right(side)) <= whole);
+        let is_aligned = widest_left <= 0.3 * whole || sides().all(|it| widest_left + width(&self.right(it)) <= whole);
         let room = if is_aligned { whole - widest_left } else { whole };
-        let mut open = Open::default();
+        let broken = |left: Option<&Node>, right: &Node| {
+            let lines = Self::lines(right, room, INDENT, false);
+            let widths =
+                lines.iter().enumerate().map(|(place, line)| width(line) + if place > 0 { INDENT } else { 0.0 });
+            Broken { left: left.cloned(), width: widths.fold(0.0, f32::max), lines }
+        };
+        let mut entries = Vec::new();
         for (equation, left) in equations.iter().zip(&lefts) {
             for (place, side) in equation.sides.iter().enumerate() {
-                let lines_with = |has_left: bool| match has_left && !is_aligned {
-                    true => Self::lines(&joined(left, self.right(side)), room, INDENT, false),
-                    false => Self::lines(&self.right(side), room, INDENT, false),
-                };
-                let (mut remark, mut remark_width) = self.remark(&side.remark);
-                let extent = |lines: &[Node]| {
-                    lines.iter().map(width).fold(0.0, f32::max) + if lines.len() > 1 { INDENT } else { 0.0 }
-                };
-                let right = open.right.max(extent(&lines_with(place == 0 || open.rows.is_empty())));
-                if right + open.remark.max(remark_width) > room || open.rows.len() >= MOST_ROWS {
-                    let is_first = open.rows.is_empty();
-                    open.close(page);
-                    if !remark.is_empty() && (place > 0 || extent(&lines_with(true)) + remark_width > room) {
-                        self.lead_with(&side.remark, is_first, page);
-                        (remark, remark_width) = (Vec::new(), 0.0);
-                    }
-                }
-                let has_left = place == 0 || open.rows.is_empty();
-                let lines = lines_with(has_left);
-                (open.right, open.remark) = (open.right.max(extent(&lines)), open.remark.max(remark_width));
-                open.add((has_left && is_aligned).then(|| left.clone()), lines, remark, side.label.clone());
+                let right = self.right(side);
+                let alone = if is_aligned { broken(Some(left), &right) } else { broken(None, &joined(left, &right)) };
+                let among = if place == 0 { alone.clone() } else { broken(None, &right) };
+                let (remark, remark_width) = self.remark(&side.remark);
+                entries.push(Entry { side, alone, among, remark, remark_width });
             }
         }
-        open.close(page);
+        (room, entries)
     }
 
     /// A remark that has no room beside its formula goes before it, within the sentence that leads to it if there is one.
@@ -205,16 +239,15 @@ impl Setter<'_> {
     }
 }
 
-/// The most that `pmatrix` takes.
-const AMS_COLUMNS: usize = 10;
-
 impl Open {
-    fn add(&mut self, mut left: Option<Node>, lines: Vec<Node>, remark: Vec<Run>, label: Option<String>) {
+    fn add(&mut self, entry: Entry) {
+        let Broken { mut left, lines, width } = if self.rows.is_empty() { entry.alone } else { entry.among };
+        (self.right, self.remark) = (self.right.max(width), self.remark.max(entry.remark_width));
         for (place, right) in lines.into_iter().enumerate() {
             self.rows.push(Row { left: left.take(), right, continues: place > 0, remark: Vec::new(), label: None });
         }
         if let Some(last) = self.rows.last_mut() {
-            (last.remark, last.label) = (remark, label);
+            (last.remark, last.label) = (entry.remark, entry.side.label.clone());
         }
     }
 
@@ -232,8 +265,8 @@ fn signed(relation: Relation, node: Node) -> Node {
     Node::Row(vec![Node::Joint(Joint::Relation(relation)), node])
 }
 
-fn joined(left: &Node, right: Node) -> Node {
-    match right {
+fn joined(left: &Node, right: &Node) -> Node {
+    match right.clone() {
         Node::Row(row) => Node::Row([left.clone()].into_iter().chain(row).collect()),
         other => Node::Row(vec![left.clone(), other]),
     }

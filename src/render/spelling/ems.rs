@@ -8,7 +8,7 @@ const THIN: f32 = 0.17;
 
 pub fn width(node: &Node) -> f32 {
     match node {
-        Node::Letters(letters) | Node::Upright(letters) => letters.chars().map(letter).sum(),
+        Node::Letters(letters) | Node::Upright(letters) | Node::Italic(letters) => letters.chars().map(letter).sum(),
         Node::Bold(letters) => 1.1 * letters.chars().map(letter).sum::<f32>(),
         Node::Digits(digits) => 0.5 * digits.len() as f32,
         Node::Function(function @ (Function::Asin | Function::Acos | Function::Atan)) => 1.0 + upright(function.name()),
@@ -25,6 +25,7 @@ pub fn width(node: &Node) -> f32 {
             width(&scripted.base) + script(&scripted.subscript).max(above) + 0.06
         }
         Node::Fraction(above, below) => width(above).max(width(below)) + 0.24,
+        Node::Coefficient(above, below) => 0.5 * SCRIPT * above.len().max(below.len()) as f32 + 0.24,
         Node::Root(radicand) => width(radicand) + 1.06,
         Node::Matrix(rows) => {
             let column = |place: usize| rows.iter().map(|row| width(&row[place])).fold(0.0, f32::max) + 1.0;

@@ -20,6 +20,10 @@ impl Spelling for Latex {
         match node {
             Node::Letters(letters) => self.letters(letters, letters.chars().count() > 1, out),
             Node::Upright(letters) => self.letters(letters, true, out),
+            Node::Italic(word) if word.bytes().all(|byte| byte.is_ascii_alphanumeric()) => {
+                out.push_str(&format!("\\mathit{{{word}}}"));
+            }
+            Node::Italic(word) => self.letters(word, false, out),
             Node::Bold(letters) => {
                 put(out, "\\mathbf{");
                 self.letters(letters, false, out);
@@ -38,6 +42,7 @@ impl Spelling for Latex {
                 self.group(above, out);
                 self.group(below, out);
             }
+            Node::Coefficient(above, below) => out.push_str(&format!("\\tfrac{{{above}}}{{{below}}}")),
             Node::Root(radicand) => {
                 out.push_str("\\sqrt");
                 self.group(radicand, out);

@@ -15,7 +15,7 @@ pub enum Typed {
 impl Spelling for Typed {
     fn write(&self, node: &Node, out: &mut String) {
         match node {
-            Node::Letters(letters) | Node::Upright(letters) => self.letters(letters, out),
+            Node::Letters(letters) | Node::Upright(letters) | Node::Italic(letters) => self.letters(letters, out),
             Node::Bold(letters) => self.letters(letters, out),
             Node::Digits(digits) => out.push_str(digits),
             Node::Function(Function::Sqrt) => out.push_str(self.either("√", "sqrt")),
@@ -30,7 +30,9 @@ impl Spelling for Typed {
             }
             Node::Half(half) => out.push(bracket(half.fence, half.opens)),
             Node::Scripted(scripted) => self.scripted(scripted, out),
-            Node::Fraction(..) | Node::Root(_) | Node::Matrix(_) => self.write(&node.flattened(), out),
+            Node::Fraction(..) | Node::Coefficient(..) | Node::Root(_) | Node::Matrix(_) => {
+                self.write(&node.flattened(), out)
+            }
         }
     }
 

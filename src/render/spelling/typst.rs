@@ -13,6 +13,7 @@ impl Spelling for Typst {
             Node::Letters(letters) if letters.chars().count() == 1 => letters.clone(),
             Node::Letters(letters) if letters.chars().any(|letter| ('α'..='ω').contains(&letter)) => apart(letters),
             Node::Letters(letters) | Node::Upright(letters) => word(letters),
+            Node::Italic(letters) => format!("italic({})", typst_string(letters)),
             Node::Bold(letters) => format!("upright(bold({}))", apart(letters)),
             Node::Digits(digits) => digits.clone(),
             Node::Function(function) => function_name(*function),
@@ -24,6 +25,7 @@ impl Spelling for Typst {
             Node::Half(half) => half_bracket(*half),
             Node::Scripted(scripted) => self.scripted(scripted),
             Node::Fraction(above, below) => format!("frac({}, {})", self.spell(above), self.spell(below)),
+            Node::Coefficient(above, below) => format!("inline(frac({above}, {below}))"),
             Node::Root(radicand) => format!("sqrt({})", self.spell(radicand)),
             Node::Matrix(rows) => self.matrix(rows),
         };
