@@ -125,7 +125,7 @@ fn in_chromium(folder: &Folder) -> (String, String) {
     let probe = r#"<script>
         const all = (selector) => [...document.querySelectorAll(selector)];
         const faults = {
-          errors: all("merror, code").length,
+          malformed: all("mfrac, msub, msup, mover, msubsup").filter((it) => it.children.length != (it.localName == "msubsup" ? 3 : 2)).length,
           scripts: document.scripts.length - 1,
           requests: all("[src], [href]").length,
           flat: all("mfrac").filter((it) => it.children[0].getBoundingClientRect().top >= it.children[1].getBoundingClientRect().top).length,

@@ -7,6 +7,7 @@ use super::breaking::Measure;
 use super::layout::{Layout, Node, Setting};
 use super::spelling::{Latex, Spelling, Typed, Typst, latex_text};
 use super::{Notation, Source, diagnostic, text};
+use crate::derivation::{Wanted, definitions};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::expr::{Expr, Function, Kind, Name, Numeral};
 use crate::model::{self, System};
@@ -167,6 +168,42 @@ fn value(expr: &Expr) -> f64 {
 }
 
 #[test]
+fn every_result_of_the_worked_derivations_reads_back() {
+    let folder = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/derivations")).sort_by_file_name();
+    let files = folder.into_iter().map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
+    let mut count = 0;
+    for source in files.map(|path| std::fs::read_to_string(path).unwrap()) {
+        let (system, derivation) = crate::testing::derived(&source, &Wanted::default());
+        for answer in &derivation.answers {
+            for form in answer.forms.iter().chain(answer.cases.iter().flat_map(|case| &case.form)) {
+                reads_back_among_its_names(&form.printed, &system, &source);
+                count += 1;
+            }
+        }
+    }
+    assert!(count > 200);
+}
+
+fn reads_back_among_its_names(printed: &Expr, system: &System, source: &str) {
+    for (typed, setting) in [(Typed::Unicode, Setting::Unicode), (Typed::Ascii, Setting::Ascii)] {
+        let spelt = |expr: &Expr| typed.spell(&laid(expr, system, setting, Notation::Prime));
+        let definition = |(name, value)| (spelt(&Expr::symbol(name)), spelt(value));
+        let definitions: Vec<_> = definitions([printed]).into_iter().map(definition).collect();
+        let formula = spelt(printed);
+        let again = model::read_expression(source, &[], &definitions, &formula);
+        let again = again.unwrap_or_else(|errors| panic!("{formula}: {errors:?}"));
+        assert_eq!(again.components().len(), printed.components().len());
+        for (again, printed) in again.components().iter().zip(printed.components()) {
+            assert!(agree(value(again), value(&printed)), "{formula} is {again:?}");
+        }
+    }
+}
+
+fn agree(one: f64, other: f64) -> bool {
+    (one - other).abs() <= 1e-9 * (1.0 + other.abs())
+}
+
+#[test]
 fn random_formulas_read_back_with_their_value() {
     let system = system();
     let config = Config { cases: 500, failure_persistence: None, ..Config::default() };
@@ -186,7 +223,7 @@ fn random_formulas_read_back_with_their_value() {
             // The reader refuses such things as asin(4), rightly.
             prop_assume!(!again.as_ref().is_err_and(|errors| errors[0].message.contains("has no")));
             let again = again.map_err(|errors| TestCaseError::fail(format!("{printed}: {}", errors[0].message)))?;
-            prop_assert!((value(&again) - expected).abs() <= 1e-9 * (1.0 + expected.abs()), "{printed} is {again:?}");
+            prop_assert!(agree(value(&again), expected), "{printed} is {again:?}");
         }
         Ok(())
     };

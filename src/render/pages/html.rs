@@ -1,11 +1,9 @@
 //! A document in HTML with MathML. It has no script and asks nothing of the network.
 
-use pulldown_latex::{Parser, RenderConfig, Storage, push_mathml};
-
 use super::label;
 use super::setting::{Row, Run, Set};
 use crate::render::layout::Node;
-use crate::render::spelling::{Latex, Spelling};
+use crate::render::spelling::{MathMl, Spelling, html_text};
 
 /// In ems, a little under the `max-width` of the style, since a browser's fonts are not known.
 pub const PAGE_WIDTH: f32 = 42.0;
@@ -20,6 +18,7 @@ const STYLE: &str = "<style>
 .cons .display > :not(:nth-child(3n)) math { math-style: normal; }
 .cons .continued { padding-left: 1.3em; }
 .cons mtd { padding: 0.25em 0.5em; }
+.cons .whole { white-space: nowrap; }
 .cons .small { font-size: 0.9em; }
 </style>
 ";
@@ -68,33 +67,28 @@ fn line(row: &Row, file: &str) -> String {
     let left = row.left.as_ref().map(mathml).unwrap_or_default();
     let id = row.label.as_ref().map(|name| format!(" id=\"{}\"", label(file, name))).unwrap_or_default();
     let class = if row.continues { " class=\"continued\"" } else { "" };
-    // The empty group keeps a leading sign binary.
-    let right = from_latex(&format!("{{}}{}", Latex::Web.spell(&row.right)));
+    let right = mathml(&row.right);
     format!("<span>{left}</span><span{id}{class}>{right}</span><span>{}</span>\n", prose(&row.remark))
 }
 
 fn prose(runs: &[Run]) -> String {
-    let run = |run: &Run| match run {
-        Run::Text(text) => html_text(text),
-        Run::Emphasis(text) => format!("<i>{}</i>", html_text(text)),
-        Run::Maths(node) => mathml(node),
-    };
-    runs.iter().map(run).collect()
+    let mut out = String::new();
+    let mut taken = 0;
+    for (place, run) in runs.iter().enumerate() {
+        out += &match (run, runs.get(place + 1)) {
+            (Run::Text(text), _) => html_text(&text[std::mem::take(&mut taken)..]),
+            (Run::Emphasis(text), _) => format!("<i>{}</i>", html_text(text)),
+            // A browser would break the line between a formula and its punctuation.
+            (Run::Maths(node), Some(Run::Text(next))) if next.starts_with(['.', ',', ';', ':', ')']) => {
+                taken = 1;
+                format!("<span class=\"whole\">{}{}</span>", mathml(node), &next[..taken])
+            }
+            (Run::Maths(node), _) => mathml(node),
+        };
+    }
+    out
 }
 
 pub fn mathml(node: &Node) -> String {
-    from_latex(&Latex::Web.spell(node))
-}
-
-fn from_latex(latex: &str) -> String {
-    let (storage, mut out) = (Storage::new(), String::new());
-    match push_mathml(&mut out, Parser::new(latex, &storage), RenderConfig::default()) {
-        Ok(()) => out,
-        Err(_) => format!("<code>{}</code>", html_text(latex)),
-    }
-}
-
-pub fn html_text(text: &str) -> String {
-    let safe = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
-    safe.replace(char::is_control, " ")
+    format!("<math>{}</math>", MathMl.spell(node))
 }

@@ -228,13 +228,18 @@ impl Setter<'_> {
 
     /// A remark that has no room beside its formula goes before it, within the sentence that leads to it if there is one.
     fn lead_with(self, remark: &Prose, is_first: bool, page: &mut Vec<Set>) {
-        match page.last_mut() {
-            Some(Set::Paragraph(runs))
-                if is_first && matches!(runs.last(), Some(Run::Text(text)) if text.ends_with(char::is_alphabetic)) =>
-            {
-                runs.extend(self.runs(&Prose::from(", ").then(remark.clone()).then(",")));
-            }
-            _ => page.push(Set::Paragraph(self.runs(&remark.clone().capitalised().then(",")))),
+        let sentence = match page.last_mut() {
+            Some(Set::Paragraph(runs)) if is_first => Some(runs),
+            _ => None,
+        };
+        let joint = sentence.as_ref().and_then(|runs| match runs.last()? {
+            Run::Text(text) if text.ends_with(char::is_alphabetic) => Some(", "),
+            Run::Text(text) if text.ends_with(':') => Some(" "),
+            _ => None,
+        });
+        match sentence.zip(joint) {
+            Some((runs, joint)) => runs.extend(self.runs(&Prose::from(joint).then(remark.clone()).then(","))),
+            None => page.push(Set::Paragraph(self.runs(&remark.clone().capitalised().then(",")))),
         }
     }
 }

@@ -23,14 +23,19 @@ pub fn body(title: Option<&str>, page: &[Set], file: &str) -> String {
     let lines = |items: &[Vec<Run>], marker: &str| {
         items.iter().map(|item| format!("{marker}{}", prose(item))).collect::<Vec<_>>()
     };
-    let block = |set: &Set| match set {
+    let block = |(place, set): (usize, &Set)| match set {
+        // Keeps the words that lead to a display on its page.
+        Set::Paragraph(runs) if matches!(page.get(place + 1), Some(Set::Display(_))) => {
+            format!("#block(sticky: true, width: 100%)[{}]", prose(runs))
+        }
         Set::Subtitle(runs) | Set::Paragraph(runs) => prose(runs),
         Set::Heading(heading) => format!("== {heading}"),
         Set::SmallPrint(items) => format!("#text(size: 0.9em)[\n{}\n]", lines(items, "").join(" \\\n")),
         Set::List { is_numbered, items } => lines(items, if *is_numbered { "+ " } else { "- " }).join("\n"),
         Set::Display(rows) => display(rows, file),
     };
-    let blocks = title.map(|title| format!("= {}", typst_text(title))).into_iter().chain(page.iter().map(block));
+    let blocks =
+        title.map(|title| format!("= {}", typst_text(title))).into_iter().chain(page.iter().enumerate().map(block));
     blocks.collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
@@ -55,7 +60,7 @@ fn display(rows: &[Row], file: &str) -> String {
 
 fn line(row: &Row) -> String {
     let left = row.left.as_ref().map(|left| Typst.spell(left) + " ").unwrap_or_default();
-    let indent = if row.continues { "quad zws " } else { "" };
+    let indent = if row.continues { "quad class(\"normal\", \"\") " } else { "" };
     let run = |run: &Run| match run {
         Run::Text(text) | Run::Emphasis(text) => typst_string(text),
         Run::Maths(node) => format!("class(\"normal\", {})", Typst.spell(node)),

@@ -9,8 +9,6 @@ use crate::render::layout::{Fence, Half, Joint, Mark, Node, Scripted};
 pub enum Latex {
     /// For pdfLaTeX, which takes ASCII alone.
     Print,
-    /// For MathML.
-    Web,
     /// For MathJax and KaTeX behind a Markdown parser, which would take `\,`, `\\`, `<` and `}_x` for its own.
     Markdown,
 }
@@ -89,7 +87,7 @@ impl Latex {
             Function::Atan2 | Function::Sign | Function::Abs | Function::Sqrt => match self {
                 // GitHub forbids \operatorname.
                 Self::Markdown => format!("\\mathop{{\\mathrm{{{}}}}}", function.name()),
-                Self::Print | Self::Web => format!("\\operatorname{{{}}}", function.name()),
+                Self::Print => format!("\\operatorname{{{}}}", function.name()),
             },
             _ => format!("\\{}", function.name()),
         }
@@ -167,16 +165,10 @@ impl Latex {
             self.script(subscript, out);
         }
         match &scripted.exponent {
-            Some(exponent) if self != Self::Print && scripted.primes > 0 => {
-                out.push_str(&format!("^{{{} {}}}", "\\prime".repeat(scripted.primes), self.spell(exponent)));
-            }
             Some(exponent) => {
                 out.push_str(&"'".repeat(scripted.primes));
                 out.push('^');
                 self.script(exponent, out);
-            }
-            None if self == Self::Web && scripted.primes > 0 => {
-                out.push_str(&format!("^{{{}}}", "\\prime".repeat(scripted.primes)));
             }
             None => out.push_str(&"'".repeat(scripted.primes)),
         }
@@ -196,7 +188,7 @@ impl Latex {
         let next_row = match self {
             Self::Markdown => " \\cr ",
             Self::Print if has_fractions => " \\\\[2ex] ",
-            Self::Print | Self::Web => " \\\\ ",
+            Self::Print => " \\\\ ",
         };
         out.push_str(&format!("\\begin{{pmatrix}} {} \\end{{pmatrix}}", rows.join(next_row)));
     }

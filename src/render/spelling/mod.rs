@@ -3,11 +3,13 @@
 mod ems;
 mod latex;
 mod latex_text;
+mod mathml;
 mod typed;
 mod typst;
 
 pub use latex::Latex;
 pub use latex_text::latex_text;
+pub use mathml::{MathMl, html_text};
 pub use typed::Typed;
 pub use typst::{Typst, typst_string, typst_text};
 

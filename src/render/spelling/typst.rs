@@ -13,7 +13,7 @@ impl Spelling for Typst {
             Node::Letters(letters) if letters.chars().count() == 1 => letters.clone(),
             Node::Letters(letters) if letters.chars().any(|letter| ('α'..='ω').contains(&letter)) => apart(letters),
             Node::Letters(letters) | Node::Upright(letters) => word(letters),
-            Node::Italic(letters) => format!("italic({})", typst_string(letters)),
+            Node::Italic(letters) => format!("class(\"normal\", italic({}))", typst_string(letters)),
             Node::Bold(letters) => format!("upright(bold({}))", apart(letters)),
             Node::Digits(digits) => digits.clone(),
             Node::Function(function) => function_name(*function),
