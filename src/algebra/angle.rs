@@ -159,6 +159,25 @@ impl Value {
         Var::leaf(Expr::new(Kind::Pi), Role::Parameter).into()
     }
 
+    /// A sine below the line vanishes at both 0 and π. Where the value has a pole at just one of
+    /// them, 1 − cos or 1 + cos takes its place: (1 + cos)/sin is sin/(1 − cos).
+    pub fn without_removable_poles(&self) -> Self {
+        for (place, (sine, power)) in self.denominator().iter().enumerate() {
+            let atom = sine.as_var().map(Var::atom);
+            let Some(Atom::Wave(Wave::Sin, angle)) = atom.as_deref() else { continue };
+            let cosine = Poly::from(Var::of(Atom::Wave(Wave::Cos, angle.clone())));
+            for end in [&cosine - &Poly::constant(1), &cosine + &Poly::constant(1)] {
+                let widened = super::value::reduced(self.numerator() * &end.pow(power.div_ceil(2)));
+                if let Some(numerator) = widened.over(&sine.pow(*power)) {
+                    let mut below = self.denominator().to_vec();
+                    below[place] = (end, power.div_ceil(2));
+                    return Self::new(numerator, below).without_removable_poles();
+                }
+            }
+        }
+        self.clone()
+    }
+
     pub fn sin_cos(&self) -> Result<(Self, Self), Undefined> {
         pair(self, true).map(|pair| (pair.sine, pair.cosine))
     }

@@ -25,6 +25,8 @@ pub struct Triangular {
     rules: BTreeMap<Var, Rule>,
     /// How soon each atom is to be eliminated, greatest first.
     order: FxHashMap<Var, (u32, usize)>,
+    /// Consequences of the equations in which no atom is to be eliminated.
+    eliminants: Vec<Poly>,
     contradictory: bool,
     allowance: u64,
 }
@@ -34,7 +36,13 @@ impl Triangular {
     /// and each later reduction, may take up to `allowance` of work.
     pub fn new(equations: &[Value], urgency: impl Fn(Var) -> Option<u32>, allowance: u64) -> Self {
         let mut queue: VecDeque<_> = equations.iter().map(|equation| equation.numerator().clone()).collect();
-        let mut set = Self { rules: BTreeMap::new(), order: FxHashMap::default(), contradictory: false, allowance };
+        let mut set = Self {
+            rules: BTreeMap::new(),
+            order: FxHashMap::default(),
+            eliminants: Vec::new(),
+            contradictory: false,
+            allowance,
+        };
         set.choose_order(queue.make_contiguous(), &urgency);
         let budget = Budget::of(allowance);
         for _ in 0..MOST_ROUNDS * (1 + equations.len()) {
@@ -86,6 +94,7 @@ impl Triangular {
         let candidates = main_candidates(&remainder, urgency);
         let ordered = candidates.iter().filter_map(|(_, var)| Some((self.order.get(var)?, *var))).max();
         let Some(var) = ordered.map(|(_, var)| var).or(candidates.iter().min().map(|(_, var)| *var)) else {
+            self.eliminants.push(remainder);
             return Vec::new();
         };
         self.promote(var, urgency);
@@ -145,10 +154,9 @@ impl Triangular {
             }
             if let super::Atom::Root(radicand, degree) = &*var.atom()
                 && !self.rules.contains_key(&var)
-                && let Some(shorter) =
-                    self.step(radicand)?.filter(|shorter| shorter.weight() < radicand.len() + radicand.powers().count())
+                && let Some(reduced) = self.step(radicand)?.filter(Value::has_steady_denominator)
             {
-                return value.with_var(var, &shorter.root(*degree)?).map(Some);
+                return value.with_var(var, &reduced.root(*degree)?).map(Some);
             }
         }
         Ok(None)
@@ -175,6 +183,10 @@ impl Triangular {
             value = next;
         }
         Ok(value)
+    }
+
+    pub fn eliminants(&self) -> &[Poly] {
+        &self.eliminants
     }
 
     pub fn is_contradictory(&self) -> bool {

@@ -113,6 +113,10 @@ impl Value {
         !self.any_var(|var| var.role() >= Role::Time)
     }
 
+    pub fn has_steady_denominator(&self) -> bool {
+        self.denominator.iter().flat_map(|(factor, _)| factor.powers()).all(|(var, _)| var.role() < Role::Time)
+    }
+
     /// The number of terms above and below the line.
     pub fn terms(&self) -> usize {
         self.polys().map(Poly::len).sum()

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Mechanism;
-use crate::algebra::Definite;
+use crate::algebra::{Definite, Value};
 use crate::derivation::Condition;
 use crate::expr::{Expr, Frame, Function, Kind};
 
@@ -21,15 +21,35 @@ impl<'m, 'a> Conditions<'m, 'a> {
 
     pub fn of(&mut self, printed: &Expr) -> Vec<Condition> {
         self.visit(printed);
-        let mut found = std::mem::take(&mut self.found);
-        let all = found.clone();
-        found.retain(|condition| match condition {
-            Condition::NonZero(expr) | Condition::NotNegative(expr) => {
-                !all.contains(&Condition::Positive(expr.clone()))
+        // A sum under a root and the same sum below the line make one condition.
+        let mut merged: Vec<Condition> = Vec::new();
+        for condition in std::mem::take(&mut self.found) {
+            let Some(twin) = merged.iter_mut().find(|other| self.are_proportional(subject(other), subject(&condition)))
+            else {
+                merged.push(condition);
+                continue;
+            };
+            match (&*twin, &condition) {
+                (Condition::NonZero(_), Condition::NonZero(_)) => {}
+                (Condition::NonZero(_), signed) | (signed, Condition::NonZero(_)) => {
+                    *twin = Condition::Positive(subject(signed).clone())
+                }
+                (_, Condition::Positive(expr)) if subject(twin) == expr => *twin = condition,
+                _ if subject(twin) == subject(&condition) => {}
+                _ => merged.push(condition),
             }
-            Condition::Positive(_) => true,
-        });
-        found
+        }
+        merged
+    }
+
+    fn value(&self, expr: &Expr) -> Option<Value> {
+        (!has_intermediate(expr)).then(|| self.mechanism.value(expr, Frame::Chart).ok())?
+    }
+
+    fn are_proportional(&self, a: &Expr, b: &Expr) -> bool {
+        let primitive =
+            |expr| self.value(expr).map(|value| (value.numerator().primitive().1, value.denominator().to_vec()));
+        a == b || primitive(a).is_some_and(|a| Some(a) == primitive(b))
     }
 
     fn visit(&mut self, expr: &Expr) {
@@ -76,7 +96,7 @@ impl<'m, 'a> Conditions<'m, 'a> {
     }
 
     fn require(&mut self, condition: Condition) {
-        let (Condition::NonZero(expr) | Condition::NotNegative(expr) | Condition::Positive(expr)) = &condition;
+        let expr = subject(&condition);
         let is_met = |sign: Option<Definite>| match (&condition, sign) {
             (_, None) => false,
             (Condition::NonZero(_), Some(sign)) => sign.is_strict(),
@@ -87,14 +107,16 @@ impl<'m, 'a> Conditions<'m, 'a> {
             Kind::Defined(_, meaning) => meaning,
             _ => expr,
         };
-        let by_algebra = || match has_intermediate(meaning) {
-            true => None,
-            false => self.mechanism.value(meaning, Frame::Chart).ok()?.definite(),
-        };
+        let by_algebra = || self.value(meaning)?.definite();
         if !self.found.contains(&condition) && !is_met(Definite::of(meaning)) && !is_met(by_algebra()) {
             self.found.push(condition);
         }
     }
+}
+
+fn subject(condition: &Condition) -> &Expr {
+    let (Condition::NonZero(expr) | Condition::NotNegative(expr) | Condition::Positive(expr)) = condition;
+    expr
 }
 
 fn has_intermediate(expr: &Expr) -> bool {

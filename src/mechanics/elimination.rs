@@ -49,6 +49,15 @@ impl Mechanism<'_> {
         Ok(None)
     }
 
+    /// What the laws say of the positions at the instants when an equation in the speeds holds, as at a turning point.
+    pub fn positions_where(&self, equation: &Value, setting: &Setting) -> Outcome<Vec<Value>> {
+        let laws = setting.integrals(self)?.iter().map(|integral| &integral.equation);
+        let on_speeds = setting.constraints(self)?.iter().filter(|own| own.has(Role::Speed));
+        let equations: Vec<_> = [equation].into_iter().chain(on_speeds).chain(laws).cloned().collect();
+        let rules = Triangular::new(&equations, |var| var.has(Role::Speed).then_some(1), ELIMINATION_WORK);
+        Ok(rules.eliminants().iter().cloned().map(Value::from).collect())
+    }
+
     /// The laws that the values' dependence on the speeds goes through, judged at the sample.
     fn needed_laws<'i>(
         &self,

@@ -50,6 +50,8 @@ pub struct Mechanism<'a> {
     pub(super) equations: Lazy<Equations>,
     pub(super) mobility: Lazy<Mobility>,
     pub(super) motion: Lazy<Motion>,
+    /// The motion in steps, where it is also known in closed form.
+    pub(super) steps: Lazy<Motion>,
     pub(super) candidates: Lazy<Vec<Candidate>>,
 }
 
@@ -71,6 +73,7 @@ impl<'a> Mechanism<'a> {
             equations: Lazy::default(),
             mobility: Lazy::default(),
             motion: Lazy::default(),
+            steps: Lazy::default(),
             candidates: Lazy::default(),
         };
         // Ranges come before the chart, whose roots need them, and again in the chart's own terms.

@@ -22,6 +22,8 @@ mod setting;
 mod solve;
 mod steps;
 mod structure;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 use failure::Failure;

@@ -4,6 +4,7 @@
 //! C = DG M⁻¹ DGᵀ with each step of the elimination held, since its closed form grows exponentially.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
@@ -172,8 +173,7 @@ impl Mechanism<'_> {
         .into()
     }
 
-    fn unknown(&self, unknown: Var) -> Outcome<Value> {
-        let motion = self.motion()?;
+    fn unknown(&self, unknown: Var, motion: &Motion) -> Outcome<Value> {
         if let Some(known) = motion.solved.borrow().get(&unknown) {
             return Ok(known.clone());
         }
@@ -181,7 +181,7 @@ impl Mechanism<'_> {
             Some(coordinate) => self.placed_acceleration(coordinate)?,
             None => motion.chart_accelerations.get(|| self.chart_accelerations())?[&unknown].clone(),
         };
-        let value = self.resolve(&in_others)?;
+        let value = self.resolve_by(&in_others, motion)?;
         motion.solved.borrow_mut().insert(unknown, value.clone());
         Ok(value)
     }
@@ -195,7 +195,19 @@ impl Mechanism<'_> {
 
     /// With the solution put for accelerations and multipliers. Open ones stay.
     pub fn resolve(&self, value: &Value) -> Outcome<Value> {
-        let images = unknowns_in(value).into_iter().map(|unknown| Ok((unknown, self.unknown(unknown)?)));
+        if unknowns_in(value).is_empty() { Ok(value.clone()) } else { self.resolve_by(value, self.motion()?) }
+    }
+
+    /// Where the solution is in closed form, the same value by way of C, with its parts held.
+    pub fn resolve_in_steps(&self, value: &Value) -> Outcome<Option<Value>> {
+        if !self.motion()?.is_closed || self.rows.len() < 2 || unknowns_in(value).is_empty() {
+            return Ok(None);
+        }
+        self.determinate(&self.resolve_by(value, self.steps.get(|| self.stepwise_motion())?)?).map(Some)
+    }
+
+    fn resolve_by(&self, value: &Value, motion: &Motion) -> Outcome<Value> {
+        let images = unknowns_in(value).into_iter().map(|unknown| Ok((unknown, self.unknown(unknown, motion)?)));
         Ok(images.collect::<Outcome<Substitution>>()?.apply(value)?)
     }
 
@@ -239,7 +251,12 @@ impl Mechanism<'_> {
                 return Err(Failure::Indeterminate(Box::new(self.left_open(*unknown))));
             }
         }
-        Ok(open.into_iter().map(|unknown| (unknown, Value::default())).collect::<Substitution>().apply(value)?)
+        Ok(open
+            .into_iter()
+            .map(|unknown| (unknown, Value::default()))
+            .collect::<Substitution>()
+            .apply(value)?
+            .without_removable_poles())
     }
 
     fn left_open(&self, unknown: Var) -> Diagnostic {
@@ -255,10 +272,11 @@ impl Mechanism<'_> {
             let error = Diagnostic::input(format!("this is indeterminate: the constraints {names} are dependent"))
                 .remark("rigid constraints that repeat each other can share their load in any way")
                 .hint("ask for a total, such as `reaction(…)` on a particle, or remove one of them");
-            return set.iter().fold(error, |error, place| error.label(constraints[*place].span, "dependent"));
+            let spans: BTreeSet<_> = set.iter().map(|place| constraints[*place].span).collect();
+            return spans.into_iter().fold(error, |error, span| error.label(span, "dependent"));
         }
         let moves_with_it = |jet: &&super::leaves::Jet| {
-            self.unknown(jet.acceleration).is_ok_and(|value| unknowns_in(&value).contains(&unknown))
+            self.resolve(&jet.acceleration.into()).is_ok_and(|value| unknowns_in(&value).contains(&unknown))
         };
         let massless = self.leaves.state.iter().zip(self.system.state()).filter(|(jet, _)| moves_with_it(jet));
         let massless: Vec<_> = massless.map(|(_, coordinate)| coordinate).collect();

@@ -95,7 +95,7 @@ impl Mechanism<'_> {
 
     /// Resolved, with the setting's values in and no intermediate left, if that is not too large.
     fn explicit(&self, value: &Value, setting: &Setting) -> Outcome<Option<Value>> {
-        Ok(setting.apply(&self.resolve(value)?)?.unfolded(Budget::of(PROOF_WORK)))
+        Ok(setting.apply(&self.resolve(value)?.without_removable_poles())?.unfolded(Budget::of(PROOF_WORK)))
     }
 
     /// Whether the constraints and the equations of motion show that it is zero.
@@ -160,9 +160,7 @@ impl Mechanism<'_> {
                 let next = rules.reduce(&motions.apply(&rate)?)?;
                 let is_multiple = |of: &Value| {
                     let ratio = rules.reduce(of).and_then(|of| next.over(&of));
-                    ratio.is_ok_and(|ratio| {
-                        ratio.denominator().iter().all(|(factor, _)| Value::from(factor.clone()).is_steady())
-                    })
+                    ratio.is_ok_and(|ratio| ratio.has_steady_denominator())
                 };
                 if next.is_zero() || earlier.iter().any(is_multiple) {
                     return Ok(true);

@@ -9,12 +9,14 @@ use super::failure::Outcome;
 use super::laws::Integral;
 use super::leaves::{Leaves, has_initial_values};
 use super::mechanism::Lazy;
-use crate::algebra::{Poly, Role, Shortener, Substitution, Triangular, Value, Var};
+use crate::algebra::{Budget, Poly, Role, Shortener, Substitution, Triangular, Value, Var, follows_from};
 use crate::expr::{Expr, Frame, Name};
 use crate::model::{Given, Target};
 
 /// The work that one reduction by a set of equations may take.
 pub const PROOF_WORK: u64 = 300_000;
+/// The work for a Gröbner basis, which is tried only on what the sample suggests is zero.
+pub const LAST_RESORT_WORK: u64 = 3_000_000;
 /// Equations that factor are split into at most this many alternatives.
 const MOST_BRANCHES: usize = 16;
 
@@ -195,7 +197,11 @@ impl Setting {
         };
         Ok(value.is_zero()
             || self.shorten(mechanism, value).is_ok_and(|short| short.is_zero())
-            || self.shows_zero_using(mechanism, value, using)?)
+            || self.shows_zero_using(mechanism, value, using)?
+            || self.given.0.is_empty()
+                && using == Using::Constraints
+                && !mechanism.point.shows_nonzero(value)
+                && follows_from(value, self.constraints(mechanism)?, Budget::of(LAST_RESORT_WORK)))
     }
 
     pub fn shows_zero_using(&self, mechanism: &Mechanism, value: &Value, using: Using) -> Outcome<bool> {

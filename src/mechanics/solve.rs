@@ -71,9 +71,13 @@ impl Mechanism<'_> {
         {
             residual = setting.shorten(self, &eliminated.swap_remove(0))?;
         }
+        let mentions_term = |value: &Value| !term.leaves().is_disjoint(&value.leaves());
+        if !mentions_term(&residual) && residual.has(Role::Speed) {
+            residual = self.positions_where(&residual, &setting)?.into_iter().find(mentions_term).unwrap_or(residual);
+        }
         let refusal = |message: &str| Diagnostic::input(message).showing("the unknown is", unknown.clone());
         let shown = |value: &Value| Presenter::new(self.system).scalar(std::slice::from_ref(value));
-        if term.leaves().is_disjoint(&residual.leaves()) {
+        if !mentions_term(&residual) {
             let message = if residual.is_zero() {
                 "every value solves this equation"
             } else {

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::Mechanism;
 use super::failure::Outcome;
-use super::setting::{PROOF_WORK, Setting, urgency};
-use crate::algebra::{Derivative, Role, Substitution, Triangular, Value, Var, dependencies};
+use super::setting::{LAST_RESORT_WORK, PROOF_WORK, Setting, urgency};
+use crate::algebra::{Budget, Derivative, Role, Substitution, Triangular, Value, Var, dependencies, follows_from};
 use crate::derivation::{Holonomy, Rheonomy, Structure};
 use crate::expr::{Expr, Frame, Name};
 use crate::model::{ConstraintKind, Shape};
@@ -52,7 +52,11 @@ impl Mechanism<'_> {
             let on_positions =
                 locus.constraints(self)?.iter().filter(|equation| !equation.has(Role::Speed)).cloned().map(Ok);
             let equations = on_positions.chain(others).collect::<Outcome<Vec<_>>>()?;
-            if !Triangular::new(&equations, urgency, PROOF_WORK).shows_zero(&self.on_speeds(&self.rows[dependent])?) {
+            let dependent = self.on_speeds(&self.rows[dependent])?;
+            if !Triangular::new(&equations, urgency, PROOF_WORK / 10).shows_zero(&dependent)
+                && !follows_from(&dependent, &equations, Budget::of(LAST_RESORT_WORK))
+                && !Triangular::new(&equations, urgency, PROOF_WORK).shows_zero(&dependent)
+            {
                 return Ok(false);
             }
         }
