@@ -52,6 +52,7 @@ pub struct Mechanism<'a> {
     pub(super) motion: Lazy<Motion>,
     /// The motion in steps, where it is also known in closed form.
     pub(super) steps: Lazy<Motion>,
+    pub(super) rank_proof: Lazy<bool>,
     pub(super) candidates: Lazy<Vec<Candidate>>,
 }
 
@@ -74,6 +75,7 @@ impl<'a> Mechanism<'a> {
             mobility: Lazy::default(),
             motion: Lazy::default(),
             steps: Lazy::default(),
+            rank_proof: Lazy::default(),
             candidates: Lazy::default(),
         };
         // Ranges come before the chart, whose roots need them, and again in the chart's own terms.

@@ -131,7 +131,7 @@ impl Mechanism<'_> {
     /// Whether its rate vanishes identically, under a setting of constants.
     pub fn shows_conserved(&self, quantity: &Expr, constants: &Setting) -> Outcome<bool> {
         let rate = self.value(&quantity.clone().rate(), Frame::Chart)?;
-        Ok(self.vanishes(&rate, constants)? && self.is_continuous(&self.value(quantity, Frame::Model)?, constants)?)
+        Ok(self.vanishes(&rate, constants)? && self.is_continuous(&self.resolve(&self.value(quantity, Frame::Model)?)?, constants)?)
     }
 
     /// Whether it is constant on the motions from given initial values.

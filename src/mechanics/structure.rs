@@ -40,6 +40,10 @@ impl Mechanism<'_> {
 
     /// The sample shows that the rank is no less. Exact algebra must show that it is no more.
     pub fn rank_is_proved(&self) -> Outcome<bool> {
+        self.rank_proof.get(|| self.prove_rank()).copied()
+    }
+
+    fn prove_rank(&self) -> Outcome<bool> {
         let on_speeds = |place: &usize| self.system.constraints[*place].kind == ConstraintKind::Velocity;
         let locus = self.locus()?;
         for mut set in self.redundant() {

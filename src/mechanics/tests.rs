@@ -70,6 +70,12 @@ fn what_fails_only_at_rare_states_is_not_proved() {
 }
 
 #[test]
+fn an_acceleration_that_jumps_is_not_its_own_initial_value() {
+    let (_, block) = derive(&[include_str!("../../derivations/friction/sliding_friction.cons")]);
+    assert!(block.answers.iter().all(|answer| answer.forms.len() == 1));
+}
+
+#[test]
 fn a_redundant_framework_needs_no_chart_to_have_its_rank_proved() {
     let source = include_str!("../../derivations/counting/four_masses_six_rods.cons");
     let model = &source[..source.find("chart").unwrap()];
