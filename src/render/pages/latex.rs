@@ -23,6 +23,7 @@ const PREAMBLE: &str = r"\documentclass[11pt,a4paper]{article}
 \binoppenalty=9000
 \pdfpagewidth=\paperwidth
 \pdfpageheight=\paperheight
+\renewcommand{\labelitemi}{$\bullet$}
 \allowdisplaybreaks
 \begin{document}
 \setlength{\abovedisplayskip}{6pt plus 2pt}

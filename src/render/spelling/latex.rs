@@ -1,7 +1,7 @@
 //! Formulas in LaTeX.
 
 use super::latex_text::{greek, latex_text};
-use super::{Spelling, spaced};
+use super::{Spelling, is_word, spaced};
 use crate::expr::{Function, Relation};
 use crate::render::layout::{Fence, Half, Joint, Mark, Node, Scripted};
 
@@ -16,7 +16,7 @@ pub enum Latex {
 impl Spelling for Latex {
     fn write(&self, node: &Node, out: &mut String) {
         match node {
-            Node::Letters(letters) => self.letters(letters, letters.chars().count() > 1, out),
+            Node::Letters(letters) => self.letters(letters, is_word(letters), out),
             Node::Upright(letters) => self.letters(letters, true, out),
             Node::Italic(word) if word.bytes().all(|byte| byte.is_ascii_alphanumeric()) => {
                 out.push_str(&format!("\\mathit{{{word}}}"));
@@ -58,7 +58,6 @@ impl Latex {
     }
 
     fn letters(self, letters: &str, is_upright: bool, out: &mut String) {
-        let is_upright = is_upright && letters.chars().all(|letter| !('α'..='ω').contains(&letter));
         let is_known = |letter: char| letter.is_ascii_alphanumeric() || greek(letter).is_some();
         if !letters.chars().all(is_known) {
             let text = if self == Self::Print { latex_text(letters) } else { letters.replace('_', " ") };

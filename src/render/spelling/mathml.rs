@@ -1,6 +1,8 @@
 //! Formulas in MathML Core, and plain text in HTML.
 
-use super::{Spelling, spaced};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Spelling, is_word, spaced};
 use crate::expr::{Function, Relation};
 use crate::render::layout::{Fence, Half, Joint, Mark, Node, Scripted};
 
@@ -12,10 +14,7 @@ impl Spelling for MathMl {
     /// Every node is one element, since scripts and fractions count their children.
     fn write(&self, node: &Node, out: &mut String) {
         out.push_str(&match node {
-            Node::Letters(letters) if letters.chars().any(|letter| ('α'..='ω').contains(&letter)) => apart(letters),
-            Node::Letters(letters) if letters.is_ascii() || letters.chars().count() > 1 => {
-                element("mi", &html_text(letters))
-            }
+            Node::Letters(letters) if !is_word(letters) => apart(letters),
             Node::Letters(letters) | Node::Upright(letters) => upright(letters),
             Node::Italic(word) => {
                 format!("<mtext style=\"font: italic 1em 'Latin Modern Roman', serif\">{}</mtext>", html_text(word))
@@ -100,7 +99,7 @@ fn upright(letters: &str) -> String {
 }
 
 fn apart(letters: &str) -> String {
-    let each: Vec<_> = letters.chars().map(|letter| element("mi", &html_text(&letter.to_string()))).collect();
+    let each: Vec<_> = letters.nfc().map(|letter| element("mi", &html_text(&letter.to_string()))).collect();
     if each.len() == 1 { each.concat() } else { element("mrow", &each.concat()) }
 }
 

@@ -37,7 +37,9 @@ impl Spelling for Typed {
     }
 
     fn width(&self, node: &Node) -> f32 {
-        self.spell(node).width() as f32
+        let mut spelt = String::new();
+        self.write(node, &mut spelt);
+        spelt.width() as f32
     }
 }
 

@@ -1,6 +1,8 @@
 //! Formulas and plain text in Typst.
 
-use super::{Spelling, spaced};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Spelling, is_word, spaced};
 use crate::expr::{Function, Relation};
 use crate::render::layout::{Fence, Half, Joint, Mark, Node, Scripted};
 
@@ -10,8 +12,7 @@ impl Spelling for Typst {
     /// Every node ends in a space, since letters that touch make one word and `f(` makes a call.
     fn write(&self, node: &Node, out: &mut String) {
         let text = match node {
-            Node::Letters(letters) if letters.chars().count() == 1 => letters.clone(),
-            Node::Letters(letters) if letters.chars().any(|letter| ('α'..='ω').contains(&letter)) => apart(letters),
+            Node::Letters(letters) if !is_word(letters) => apart(letters),
             Node::Letters(letters) | Node::Upright(letters) => word(letters),
             Node::Italic(letters) => format!("class(\"normal\", italic({}))", typst_string(letters)),
             Node::Bold(letters) => format!("upright(bold({}))", apart(letters)),
@@ -75,7 +76,7 @@ impl Typst {
 fn apart(letters: &str) -> String {
     let letter =
         |letter: char| if letter.is_alphanumeric() { letter.to_string() } else { typst_string(&letter.to_string()) };
-    letters.chars().map(letter).collect::<Vec<_>>().join(" ")
+    letters.nfc().map(letter).collect::<Vec<_>>().join(" ")
 }
 
 /// In a class of its own, since Typst would keep the spaces around a string.

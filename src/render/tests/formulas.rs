@@ -3,14 +3,14 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
-use super::breaking::Measure;
-use super::layout::{Layout, Node, Setting};
-use super::spelling::{Latex, Spelling, Typed, Typst, latex_text};
-use super::{Notation, Source, diagnostic, text};
 use crate::derivation::{Wanted, definitions};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::expr::{Expr, Function, Kind, Name, Numeral};
 use crate::model::{self, System};
+use crate::render::breaking::Measure;
+use crate::render::layout::{Layout, Node, Setting};
+use crate::render::spelling::{Latex, Spelling, Typed, Typst, latex_text};
+use crate::render::{Notation, Source, diagnostic, text};
 
 const FILE: &str = "param m, l, g, e, x0, v_max, mass, Δx, é, ω_θ
 function f(x)
