@@ -51,7 +51,7 @@ def measure(command: list[str], limit: float) -> Outcome:
 
 
 def run(command: list[str], limit: float, *, watch_memory: bool) -> Outcome:
-    peaks: dict[int, int] = {}
+    kibibytes = 0
     with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
         start = time.perf_counter()
         process = subprocess.Popen(
@@ -65,7 +65,7 @@ def run(command: list[str], limit: float, *, watch_memory: bool) -> Outcome:
                 with suppress(subprocess.TimeoutExpired):
                     _, errors = process.communicate(timeout=pause(start) if watch_memory else None)
                 if watch_memory:
-                    record_peaks(process.pid, peaks)
+                    kibibytes = max(kibibytes, peak_kibibytes(process.pid))
             seconds = time.perf_counter() - start
         finally:
             timer.cancel()
@@ -76,8 +76,10 @@ def run(command: list[str], limit: float, *, watch_memory: bool) -> Outcome:
         if process.returncode != 0:
             sys.stderr.buffer.write(errors)
             return Failure(f"status {process.returncode}")
+        if b"waiting for another cons" in errors:
+            print("warning: this run queued for the engine, so the machine is not quiet", file=sys.stderr)
         output.seek(0)
-        return Measurement(seconds, sum(peaks.values()) / 1024, output.read())
+        return Measurement(seconds, kibibytes / 1024, output.read())
 
 
 def pause(start: float) -> float:
@@ -90,12 +92,11 @@ def kill_group(leader: int) -> None:
         os.killpg(leader, signal.SIGKILL)
 
 
-def record_peaks(process: int, peaks: dict[int, int]) -> None:
-    """Notes the peak resident KiB of a process and of each of its descendants, from Linux's /proc."""
-    with suppress(OSError):
+def peak_kibibytes(process: int) -> int:
+    """The sum of the peak resident sizes of a process and of its living descendants, from Linux's /proc."""
+    try:
         peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())
-        if peak:
-            peaks[process] = int(peak[1])
-        for children in Path(f"/proc/{process}/task").glob("*/children"):
-            for child in children.read_text().split():
-                record_peaks(int(child), peaks)
+        children = " ".join(path.read_text() for path in Path(f"/proc/{process}/task").glob("*/children"))
+    except OSError:
+        return 0
+    return (int(peak[1]) if peak else 0) + sum(peak_kibibytes(int(child)) for child in children.split())
