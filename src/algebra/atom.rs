@@ -202,7 +202,7 @@ impl Var {
         self.read(|entry| matches!(*entry.atom, Atom::Held(..)))
     }
 
-    pub(super) fn number(self) -> u32 {
+    pub fn number(self) -> u32 {
         self.0
     }
 }

@@ -130,7 +130,7 @@ impl Search {
             }
             // A plain double angle is left to the search, since it would hide a common factor.
             let is_double = |(own, _): &(Frequency, _)| own.iter().all(|multiple| matches!(multiple, -2 | 0 | 2));
-            if series.terms.len() < best.len() && !(series.terms.len() == 1 && is_double(&series.terms[0])) {
+            if series.terms.len() <= best.len() && !(series.terms.len() == 1 && is_double(&series.terms[0])) {
                 let harmonics = self.in_harmonics(&series, &angles);
                 best = if self.weight(&harmonics) + SYMBOL < self.weight(&best) { harmonics } else { best };
             }

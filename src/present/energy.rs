@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use super::cost::SYMBOL;
 use super::form::{Factor, Form};
+use super::held::terms_of;
 use super::order::Class;
 use super::product::{Base, Product};
 use super::search::Search;
 use crate::algebra::{Monomial, Poly, Value};
-use crate::expr::{Expr, Kind};
+use crate::expr::Expr;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Share {
@@ -56,10 +57,7 @@ impl Search {
         }
         let (cost, forms) = best?;
         let whole = self.cheapest(std::slice::from_ref(value)).1.open.cost.open;
-        let terms = forms.iter().map(|form| self.write(form)).flat_map(|expr| match expr.kind() {
-            Kind::Sum(terms) => terms.clone(),
-            _ => vec![expr],
-        });
+        let terms = forms.iter().flat_map(|form| terms_of(&self.write(form)));
         (2 * cost <= 3 * whole).then(|| Expr::sum(terms))
     }
 

@@ -53,13 +53,16 @@ impl Search {
         intakes
     }
 
-    /// Only constants that then leave the upper line of the sum altogether, as in m₁ + m₂ + I/R².
+    /// Only into a sum of constants, and only what then leaves its upper line altogether, as in m₁ + m₂ + I/R².
     fn intakes_below(&mut self, rest: &Product, sum: SumId) -> Vec<Product> {
         let poly = self.poly(sum);
         let mut leaving = Vec::new();
+        if poly.powers().any(|(var, _)| self.letter(var).place.class > Class::Parameter) {
+            return Vec::new();
+        }
         for (var, exponent) in rest.letters() {
             let degree = poly.degree(var) as i32;
-            if (1..=exponent).contains(&degree) && self.letter(var).place.class <= Class::Parameter {
+            if (1..=exponent).contains(&degree) {
                 leaving.push((Base::Letter(var), degree));
             }
         }

@@ -45,7 +45,7 @@ pub struct Angle {
 }
 
 /// Stands for an intermediate until a form that uses it has been chosen. No file can spell it.
-fn placeholder(number: usize) -> Expr {
+fn placeholder(number: u32) -> Expr {
     Expr::symbol(&Name::subscripted("#", number))
 }
 
@@ -60,9 +60,9 @@ impl Search {
                 let (class, seniority) = self.roster.place(expr, *role);
                 self.add_leaf(var, expr.clone(), class, seniority);
             }
-            Atom::Held(..) => {
-                let number = self.leaves.len();
-                self.add_leaf(var, placeholder(number), Class::Intermediate, Seniority::numbered(number));
+            Atom::Held(_, letter) => {
+                let seniority = Seniority::of_step(letter, var.number());
+                self.add_leaf(var, placeholder(var.number()), Class::Intermediate, seniority);
             }
             Atom::Wave(Wave::Exp, exponent) => {
                 let expr = self.exponential(&exponent.value());

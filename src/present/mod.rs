@@ -11,6 +11,7 @@ mod factors;
 mod form;
 mod fuse;
 mod guard;
+mod held;
 mod intake;
 mod letter;
 mod names;
@@ -28,13 +29,13 @@ mod write;
 
 use std::rc::Rc;
 
+use held::Steps;
 use names::Names;
 use number::Numerals;
 use order::Roster;
-use rustc_hash::FxHashMap;
 use search::Search;
 
-use crate::algebra::{Atom, Value, Var};
+use crate::algebra::Value;
 use crate::expr::Expr;
 use crate::model::System;
 
@@ -43,7 +44,7 @@ pub struct Presenter<'a> {
     /// One for each kind of numeral.
     searches: [Search; 2],
     names: Names<'a>,
-    intermediates: FxHashMap<Var, Expr>,
+    steps: Steps,
 }
 
 impl<'a> Presenter<'a> {
@@ -52,23 +53,23 @@ impl<'a> Presenter<'a> {
         Self {
             searches: [Numerals::Fractions, Numerals::Decimals].map(|numerals| Search::new(roster.clone(), numerals)),
             names: Names::new(system),
-            intermediates: FxHashMap::default(),
+            steps: Steps::default(),
         }
     }
 
     /// The best form of any of these values, which are equal on the constraints; shortest first.
     pub fn scalar(&mut self, spellings: &[Value]) -> Expr {
-        self.form(&[spellings.to_vec()], Numerals::Fractions)
+        self.vector(&[spellings.to_vec()])
     }
 
     /// The same for a vector, given the spellings of each component.
     pub fn vector(&mut self, components: &[Vec<Value>]) -> Expr {
-        self.form(components, Numerals::Fractions)
+        self.result(components, Numerals::Fractions)
     }
 
     /// For a case whose values were written with decimal points: 1.962 rather than 981/500.
     pub fn in_decimals(&mut self, components: &[Vec<Value>]) -> Expr {
-        self.form(components, Numerals::Decimals)
+        self.result(components, Numerals::Decimals)
     }
 
     /// The same for a kinetic energy, an energy or a Lagrangian, whose terms are kept apart.
@@ -79,6 +80,11 @@ impl<'a> Presenter<'a> {
             Some(expr) => self.finished(expr, std::slice::from_ref(value), Numerals::Fractions),
             None => self.scalar(spellings),
         }
+    }
+
+    fn result(&mut self, components: &[Vec<Value>], numerals: Numerals) -> Expr {
+        components.iter().for_each(|spellings| self.steps.count_uses(&spellings[0]));
+        self.form(components, numerals)
     }
 
     fn form(&mut self, components: &[Vec<Value>], numerals: Numerals) -> Expr {
@@ -100,18 +106,7 @@ impl<'a> Presenter<'a> {
             assert!(!cfg!(test), "{expr:?} does not read back as {values:?}");
             expr = Expr::vector(values.iter().map(|value| search.plain(value)).collect());
         }
-        let expr = expr.replace(|node| self.intermediate(node, numerals));
+        let expr = self.with_steps(&expr, numerals);
         self.names.shortened(expr)
-    }
-
-    /// The named form of the held value that this node stands for, if it stands for one.
-    fn intermediate(&mut self, node: &Expr, numerals: Numerals) -> Option<Expr> {
-        let var = *self.searches[numerals as usize].leaves.get(node)?;
-        let Atom::Held(value, letter) = &*var.atom() else { return Some(node.clone()) };
-        if !self.intermediates.contains_key(&var) {
-            let form = self.form(&[vec![value.clone()]], numerals);
-            self.intermediates.insert(var, self.names.define(form, letter));
-        }
-        self.intermediates.get(&var).cloned()
     }
 }

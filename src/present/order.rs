@@ -44,11 +44,17 @@ pub struct Seniority {
     initial: bool,
     greek: bool,
     small: bool,
+    letter: Option<char>,
     declared: usize,
 }
 
 impl Seniority {
-    pub fn numbered(declared: usize) -> Self {
+    /// By its letter, then by when it was found.
+    pub fn of_step(letter: &str, number: u32) -> Self {
+        Self { letter: letter.chars().next(), ..Self::numbered(number as usize) }
+    }
+
+    fn numbered(declared: usize) -> Self {
         Self { declared, ..Self::default() }
     }
 }
@@ -81,7 +87,8 @@ impl Roster {
         for (declared, name) in system.parameters.iter().map(|parameter| &parameter.name).enumerate() {
             let greek = name.stem().starts_with(|letter| ('Α'..='ω').contains(&letter));
             let small = !name.stem().starts_with(char::is_uppercase);
-            roster.insert(name.clone(), (Class::Parameter, Seniority { initial: false, greek, small, declared }));
+            roster
+                .insert(name.clone(), (Class::Parameter, Seniority { greek, small, ..Seniority::numbered(declared) }));
         }
         let mut classify = |name: &Name, class| {
             if let Some((own @ Class::Parameter, _)) = roster.get_mut(name) {

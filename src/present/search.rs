@@ -36,7 +36,7 @@ pub struct Search {
     pub gathered: FxHashMap<Poly, Poly>,
     pub sums: Vec<Sum>,
     ids: FxHashMap<Poly, SumId>,
-    products: FxHashMap<Product, Best>,
+    pub products: FxHashMap<Product, Best>,
     work: usize,
 }
 

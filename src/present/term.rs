@@ -51,9 +51,10 @@ impl Term {
                 Factor::Bracket(..) => wanted(Class::Bracket, *exponent),
             })
         };
-        let has_function = has(|class, _| class > Class::Bracket);
+        let has_function = has(|class, _| class >= Class::Wave);
         match self.factors.len() {
-            0 | 1 => false,
+            0 => false,
+            1 => has_function,
             _ if !self.number.numerator_ref().is_one() || has_function => true,
             _ if has(|class, _| class == Class::Bracket) => self.number == Ratio::new(1, 2),
             _ => has(|class, exponent| class >= Class::Time && exponent > 1),

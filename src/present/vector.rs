@@ -47,7 +47,7 @@ impl Search {
         let minuses = |search: &mut Self, value: &Value| {
             let product = search.product_of_value(value);
             let best = search.best(&product);
-            usize::from(search.leads_with_minus(&best.open))
+            usize::from(search.reads_negative(&best.open))
         };
         let count = |search: &mut Self, sign: &Ratio| {
             let inside = components.iter().map(|own| minuses(search, &own.scaled(sign))).collect::<Vec<_>>();

@@ -82,7 +82,8 @@ fn joined(lines: &[Line], negate: bool) -> Expr {
     };
     let mut terms: Vec<_> = lines.iter().map(term).collect();
     let first = terms.iter().position(|(_, negative)| !negative).unwrap_or(0);
-    if lines[first].precedence.speed_degree == lines[0].precedence.speed_degree {
+    let kind = |line: &Line| (line.precedence.speed_degree, line.precedence.varying.is_empty());
+    if kind(&lines[first]) == kind(&lines[0]) {
         terms[..=first].rotate_right(1);
     } else {
         terms.rotate_left(first);
@@ -116,24 +117,18 @@ impl Search {
     }
 
     pub fn write(&mut self, form: &Form) -> Expr {
-        let lines = self.lines(form);
-        // −a − b − c reads better as −(a + b + c).
-        if lines.len() > 2 && lines.iter().all(|line| line.negative && line.turned.is_none()) {
-            return negated(&joined(&lines, true));
-        }
-        joined(&lines, false)
+        joined(&self.lines(form), false)
+    }
+
+    /// Whether its negative is the more natural to write.
+    pub fn reads_negative(&mut self, form: &Form) -> bool {
+        prefers_negative(&self.lines(form))
     }
 
     /// A sum that will stand in brackets, with its sign outside if all its terms have one.
     pub fn write_as_factor(&mut self, form: &Form) -> Expr {
         let lines = self.lines(form);
-        let is_negative = lines.iter().filter(|line| line.turned.is_none()).map(|line| line.negative).min();
-        if is_negative == Some(true) { negated(&joined(&lines, true)) } else { joined(&lines, false) }
-    }
-
-    /// Whether it could only be written with a minus in front.
-    pub fn leads_with_minus(&mut self, form: &Form) -> bool {
-        self.lines(form).iter().all(|line| line.negative && line.turned.is_none())
+        if lines.iter().all(|line| line.negative) { negated(&joined(&lines, true)) } else { joined(&lines, false) }
     }
 
     fn lines(&mut self, form: &Form) -> Vec<Line> {

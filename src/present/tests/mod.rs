@@ -1,6 +1,9 @@
+mod forms;
+mod rewrites;
 mod textbook;
 
 use crate::algebra::{self, Reader, Role, Undefined, Value, Var};
+use crate::diagnostic::Diagnostic;
 use crate::expr::{Expr, Kind};
 use crate::model::{self, System};
 
@@ -25,8 +28,12 @@ impl Formulas {
         formulas
     }
 
+    fn try_expr(&self, text: &str) -> Result<Expr, Vec<Diagnostic>> {
+        model::read_expression(&self.source, &[], &[], text)
+    }
+
     fn expr(&self, text: &str) -> Expr {
-        model::read_expression(&self.source, &[], &[], text).unwrap_or_else(|errors| panic!("{text}: {errors:?}"))
+        self.try_expr(text).unwrap_or_else(|errors| panic!("{text}: {errors:?}"))
     }
 
     /// One spelling of each component.

@@ -96,3 +96,8 @@ fn hold_to(table: &str) {
 fn the_reference_forms_are_as_short_as_the_textbooks() {
     hold_to("benches/textbook_forms.tsv");
 }
+
+#[test]
+fn further_forms_are_as_short_as_the_textbooks() {
+    hold_to("benches/further_forms.tsv");
+}
