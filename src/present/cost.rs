@@ -22,6 +22,13 @@ pub const STACKED_FRACTION: u32 = 110;
 /// A sum with both signs in it, so that 1 + sin² θ beats 2 − cos² θ.
 pub const MIXED_SIGNS: u32 = 5;
 
+/// A sine both outside and inside a bracket, as in (3 sin θ − 2) sin θ, has to save two symbols.
+pub const SPLIT_POWER: u32 = 105;
+/// What a sum may cost more for showing its sign: a² cos² θ + b² sin² θ, not a² + (b² − a²) sin² θ.
+pub const HIDDEN_SIGN: u32 = 150;
+/// For the name of an intermediate, where it is defined.
+pub const DEFINITION: u32 = SYMBOL;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cost {
     /// Where it stands by itself.

@@ -57,7 +57,9 @@ impl Search {
         }
         let (cost, forms) = best?;
         let whole = self.cheapest(std::slice::from_ref(value)).1.open.cost.open;
-        let terms = forms.iter().flat_map(|form| terms_of(&self.write(form)));
+        self.speeds_lead = true;
+        let terms: Vec<_> = forms.iter().flat_map(|form| terms_of(&self.write(form))).collect();
+        self.speeds_lead = false;
         (2 * cost <= 3 * whole).then(|| Expr::sum(terms))
     }
 

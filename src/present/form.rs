@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::cost::Cost;
 use super::letter::Letter;
+use super::order::Class;
 use super::product::{Product, SumId};
 use crate::algebra::Ratio;
 
@@ -39,6 +40,19 @@ impl Form {
     /// The value of each term, with its sign.
     pub fn values(&self) -> impl Iterator<Item = Product> {
         self.terms.iter().map(|(term, negative)| term.value.clone().scaled(&if *negative { -1 } else { 1 }.into()))
+    }
+
+    /// Whether it is negative, where that shows: its terms have one sign, and only even powers of what varies.
+    pub fn evident_sign(&self) -> Option<bool> {
+        let sign = |(term, negative): &(Rc<Term>, bool)| {
+            let mut odd = term.factors.iter().filter(|(_, exponent)| exponent % 2 != 0);
+            odd.try_fold(*negative, |negative, (factor, _)| match factor {
+                Factor::Letter(letter) => (letter.place.class <= Class::Parameter).then_some(negative),
+                Factor::Bracket(_, inner) => Some(negative != inner.evident_sign()?),
+            })
+        };
+        let first = sign(self.terms.first()?)?;
+        self.terms[1..].iter().all(|term| sign(term) == Some(first)).then_some(first)
     }
 
     fn joined<'a>(forms: impl Iterator<Item = &'a Rc<Self>> + Clone, extra: u32) -> Rc<Self> {

@@ -1,8 +1,13 @@
 //! The steps of an elimination: each is given a name, or written in place where that reads better.
 
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::Presenter;
+use super::cost::DEFINITION;
+use super::form::Form;
 use super::number::Numerals;
 use crate::algebra::{Atom, Value, Var};
 use crate::expr::{Expr, Kind};
@@ -18,6 +23,17 @@ pub struct Steps {
 }
 
 impl Steps {
+    /// The steps behind this value that no result has used yet.
+    fn new_in(&self, value: &Value) -> Vec<Var> {
+        let (mut pending, mut found) = (value.vars(), BTreeSet::new());
+        while let Some(var) = pending.pop() {
+            if !self.uses.contains_key(&var) && found.insert(var) {
+                pending.extend(var.atom().arguments().iter().flat_map(Value::vars));
+            }
+        }
+        found.into_iter().filter(|var| var.is_held()).collect()
+    }
+
     pub fn count_uses(&mut self, result: &Value) {
         let mut pending = result.vars();
         while let Some(var) = pending.pop() {
@@ -31,6 +47,25 @@ impl Steps {
 }
 
 impl Presenter<'_> {
+    /// The spelling whose form is cheapest together with those of its steps that are not yet printed.
+    pub(super) fn shortest_with_steps<'v>(
+        &mut self,
+        spellings: &'v [Value],
+        numerals: Numerals,
+    ) -> (&'v Value, Rc<Form>) {
+        let search = &mut self.searches[numerals as usize];
+        let mut forms = Vec::new();
+        for value in spellings {
+            let form = search.cheapest(std::slice::from_ref(value)).1.open;
+            let steps = if spellings.len() > 1 { self.steps.new_in(value) } else { Vec::new() };
+            let costs =
+                steps.iter().map(|step| search.cheapest(&step.atom().arguments()).1.open.cost.open + DEFINITION);
+            forms.push((form.cost.open + costs.sum::<u32>(), form));
+        }
+        let place = (0..forms.len()).min_by_key(|&place| forms[place].0).unwrap_or(0);
+        (&spellings[place], forms.swap_remove(place).1)
+    }
+
     /// With the stand-in of each step replaced by its name or its form.
     pub(super) fn with_steps(&mut self, expr: &Expr, numerals: Numerals) -> Expr {
         if let Some(form) = self.used_once(expr, numerals) {
@@ -66,7 +101,11 @@ impl Presenter<'_> {
         if let Some(known) = self.steps.forms.get(&step) {
             return known.clone();
         }
-        let form = self.form(&[step.atom().arguments()], numerals);
+        let value = step.atom().arguments();
+        let search = &mut self.searches[numerals as usize];
+        let best = search.cheapest(&value).1;
+        let expr = search.write(&best.open);
+        let form = self.finished(expr, &value, numerals);
         self.steps.forms.entry(step).or_insert(form).clone()
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::cost::{DRIVER, MULTIPLE_ANGLE, SYMBOL};
 use super::order::{Class, Seniority};
-use super::product::Product;
+use super::product::{Base, Product};
 use super::search::Search;
 use crate::algebra::{Atom, Definite, Ratio, Role, Scaled, Value, Var, Wave};
 use crate::expr::{Expr, Function, Kind, Name};
@@ -71,6 +71,9 @@ impl Search {
             Atom::Wave(wave, angle) => self.add_waves(angle, wave.is_circular()),
             Atom::Root(poly, degree) => {
                 let (radicand, is_definite) = (self.factored(poly), poly.definite().is_some_and(Definite::is_strict));
+                if let [(Base::Sum(sum), 1)] = *radicand.powers() {
+                    self.sums[sum.0].is_negative = Some(radicand.number.is_negative());
+                }
                 let class = if poly.as_constant().is_some() { Class::Number } else { Class::Root };
                 let expr = root(self.written(&radicand), *degree);
                 self.add(var, expr, class, &inside, Nature::Root { radicand, degree: *degree, is_definite });

@@ -2,12 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::expr::{Expr, Kind, Name};
+use crate::expr::{Expr, Function, Kind, Name};
 use crate::model::System;
 
 /// A form of more symbols than this is hard to take in, and gets intermediates.
-const LONGEST: usize = 64;
-/// A shorter part is not worth looking up.
+const LONGEST: usize = 56;
+/// A form of more symbols than this makes use of the intermediates that there are.
+const LONGEST_UNAIDED: usize = 36;
+/// A part that saves fewer symbols is not worth looking up.
 const SHORTEST_PART: usize = 8;
 
 pub struct Names<'a> {
@@ -46,25 +48,29 @@ impl<'a> Names<'a> {
         letters.find(is_free).unwrap_or(suggested)
     }
 
-    /// Names the sums in a long form until it is short: repeated ones, denominators, then the largest.
+    /// Names sums in a long form: those that repeat, then denominators and the largest until it is short.
     pub fn shortened(&mut self, mut form: Expr) -> Expr {
+        if form.symbols() <= LONGEST_UNAIDED {
+            return form;
+        }
         let allowed = LONGEST * form.components().len().min(2);
-        while form.symbols() > allowed {
+        let is_long = form.symbols() > allowed;
+        loop {
             let mut parts = Vec::new();
             form.children().into_iter().for_each(|child| gather(child, &form, false, &mut parts));
             let mut uses: FxHashMap<&Expr, usize> = FxHashMap::default();
             parts.iter().for_each(|(part, _)| *uses.entry(part).or_default() += 1);
-            let merit = |(part, is_below): &&(Expr, bool)| {
-                let size = part.symbols();
-                let uses = uses[part] + usize::from(self.defined.contains_key(part));
-                (size <= LONGEST, (uses - 1) * size, *is_below, size)
+            let is_too_long = form.symbols() > allowed;
+            let merit = |(part, is_below): &(Expr, bool)| {
+                let (size, is_known) = (part.symbols(), self.defined.contains_key(part));
+                let is_worthy = uses[part] * size >= SHORTEST_PART && (is_too_long || is_long && uses[part] > 1);
+                (is_known || is_worthy).then_some((is_known, size <= LONGEST, (uses[part] - 1) * size, *is_below, size))
             };
-            let worthy = parts.iter().filter(|(part, _)| part.symbols() >= SHORTEST_PART);
-            let Some((part, is_below)) = worthy.max_by_key(merit).cloned() else { break };
-            let name = self.define(part.clone(), if is_below { "D" } else { "S" });
-            form = with_name(&form, &part, &name);
+            let best = parts.iter().filter_map(|part| Some((merit(part)?, part))).max_by_key(|(merit, _)| *merit);
+            let Some((_, (part, is_below))) = best else { return form };
+            let name = self.define(part.clone(), if *is_below { "D" } else { "S" });
+            form = with_name(&form, part, &name);
         }
-        form
     }
 }
 
@@ -72,11 +78,11 @@ fn is_opaque(expr: &Expr) -> bool {
     matches!(expr.kind(), Kind::Named(..) | Kind::Defined(..))
 }
 
-/// Every scalar sum as often as it is printed, with whether it is below a line.
+/// Every sum but the angles, as often as it is printed and with whether it is below a line.
 fn gather(expr: &Expr, parent: &Expr, is_below: bool, parts: &mut Vec<(Expr, bool)>) {
     let is_below = is_below || matches!(parent.kind(), Kind::Quotient(_, below) if below == expr);
     let is_sum = matches!(expr.kind(), Kind::Sum(_));
-    if is_sum {
+    if is_sum && !matches!(parent.kind(), Kind::Call(function, _) if *function != Function::Sqrt) {
         parts.push((expr.clone(), is_below));
     }
     for child in expr.children().into_iter().filter(|_| !is_opaque(expr)) {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::cost::MIXED_SIGNS;
+use super::cost::{HIDDEN_SIGN, MIXED_SIGNS};
 use super::form::Best;
 use super::letter::{Angle, Letter};
 use super::number::Numerals;
@@ -22,12 +22,16 @@ pub struct Sum {
     pub vars: Rc<[Var]>,
     pub spellings: Option<Rc<[Poly]>>,
     pub factorings: Option<Rc<[Product]>>,
+    /// Whether it is negative, where a root of it or of its negative has shown that.
+    pub is_negative: Option<bool>,
     best: Option<Best>,
 }
 
 pub struct Search {
     pub roster: Rc<Roster>,
     pub numerals: Numerals,
+    /// While an energy is written.
+    pub speeds_lead: bool,
     pub letters: FxHashMap<Var, Rc<Letter>>,
     /// The atom behind each name that a written form can hold.
     pub leaves: FxHashMap<Expr, Var>,
@@ -45,6 +49,7 @@ impl Search {
         Self {
             roster,
             numerals,
+            speeds_lead: false,
             letters: FxHashMap::default(),
             leaves: FxHashMap::default(),
             angles: FxHashMap::default(),
@@ -80,7 +85,14 @@ impl Search {
         let rest = if common.is_one() { None } else { poly.over(&Poly::term(common, Ratio::one())) };
         let (content, poly) = rest.as_ref().unwrap_or(poly).primitive();
         let id = *self.ids.entry(poly.clone()).or_insert_with(|| {
-            self.sums.push(Sum { vars: poly.vars().into(), poly, spellings: None, factorings: None, best: None });
+            self.sums.push(Sum {
+                vars: poly.vars().into(),
+                poly,
+                spellings: None,
+                factorings: None,
+                is_negative: None,
+                best: None,
+            });
             SumId(self.sums.len() - 1)
         });
         product.scaled(&content).with(Base::Sum(id), 1)
@@ -158,22 +170,26 @@ impl Search {
             return known.clone();
         }
         let poly = self.poly(sum);
-        let mut best = self.multiplied_out(&poly);
-        self.sums[sum.0].best = Some(best.clone());
+        let mut forms = vec![self.multiplied_out(&poly)];
+        self.sums[sum.0].best = Some(forms[0].clone());
         let spellings = self.spellings(sum);
         let shortest = spellings.iter().map(Poly::len).min().unwrap_or(0);
         let slack = if self.is_spent() { 0 } else { 1 };
         for spelling in spellings.iter().filter(|own| (2..=poly.len().min(shortest + slack)).contains(&own.len())) {
             if *spelling != poly {
-                best = best.or(self.multiplied_out(spelling));
+                forms.push(self.multiplied_out(spelling));
             }
             for parts in self.splits(spelling) {
                 let parts = parts.map(|part| self.best(&part));
-                best = best.or(Best::sum(&parts, signs_cost(spelling)));
+                forms.push(Best::sum(&parts, signs_cost(spelling)));
             }
         }
-        self.sums[sum.0].best = Some(best.clone());
-        best
+        let mut best = forms.iter().cloned().fold(forms[0].clone(), Best::or);
+        if spellings.len() > 1 && best.enclosed.evident_sign().is_none() {
+            let evident = forms.into_iter().filter(|form| form.enclosed.evident_sign().is_some()).reduce(Best::or);
+            best = evident.filter(|own| own.open.cost.open <= best.open.cost.open + HIDDEN_SIGN).unwrap_or(best);
+        }
+        self.sums[sum.0].best.insert(best).clone()
     }
 
     fn multiplied_out(&mut self, poly: &Poly) -> Best {

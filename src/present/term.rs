@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use super::cost::{
-    BRACKET, Cost, FRACTION, NESTED_BRACKET, NESTED_CONSTANT, NESTED_FRACTION, STACKED_FRACTION, SYMBOL,
+    BRACKET, Cost, FRACTION, NESTED_BRACKET, NESTED_CONSTANT, NESTED_FRACTION, SPLIT_POWER, STACKED_FRACTION, SYMBOL,
 };
 use super::form::{Best, Factor, Form, Term};
+use super::letter::Letter;
 use super::number::Numerals;
 use super::order::Class;
 use super::product::{Base, Product, SumId};
@@ -57,8 +58,26 @@ impl Term {
             1 => has_function,
             _ if !self.number.numerator_ref().is_one() || has_function => true,
             _ if has(|class, _| class == Class::Bracket) => self.number == Ratio::new(1, 2),
-            _ => has(|class, exponent| class >= Class::Time && exponent > 1),
+            _ => has(|_, exponent| exponent > 1),
         }
+    }
+
+    fn waves(&self) -> impl Iterator<Item = &Rc<Letter>> {
+        self.factors.iter().filter_map(|(factor, exponent)| match factor {
+            Factor::Letter(letter) if letter.place.class == Class::Wave && *exponent > 0 => Some(letter),
+            _ => None,
+        })
+    }
+
+    fn splits_a_power(&self) -> bool {
+        self.waves().any(|outer| {
+            self.factors.iter().any(|(factor, exponent)| match (factor, exponent) {
+                (Factor::Bracket(_, form), 1) => {
+                    form.terms.iter().flat_map(|(term, _)| term.waves()).any(|inner| Rc::ptr_eq(inner, outer))
+                }
+                _ => false,
+            })
+        })
     }
 
     fn cost(&self, numerals: Numerals) -> Cost {
@@ -69,8 +88,9 @@ impl Term {
         let exponents = self.factors.iter().filter(|(_, exponent)| exponent.abs() > 1).count() as u32;
         let line = Cost { open: FRACTION, nesting: NESTED_FRACTION, stacking: STACKED_FRACTION };
         let factors: Cost = self.factors.iter().map(|(factor, exponent)| factor.cost(*exponent, is_fraction)).sum();
-        Cost::of(SYMBOL * (u32::from(above) + u32::from(below) + exponents))
-            + factors
+        Cost::of(
+            SYMBOL * (u32::from(above) + u32::from(below) + exponents) + SPLIT_POWER * u32::from(self.splits_a_power()),
+        ) + factors
             + if is_fraction { line } else { Cost::default() }
     }
 }

@@ -72,7 +72,10 @@ impl Search {
     fn scalars(&mut self, components: &[Vec<Value>]) -> Vec<Value> {
         let mut scalars = vec![Value::number(1)];
         let present: Vec<_> = components.iter().filter(|spellings| !spellings[0].is_zero()).collect();
-        if present.len() < 2 || present.iter().any(|spellings| spellings[0].terms() > LARGEST_FACTORED) {
+        if present.iter().all(|spellings| spellings[0] == present[0][0] && spellings[0].weight() < 8)
+            || present.len() < 2
+            || present.iter().any(|spellings| spellings[0].terms() > LARGEST_FACTORED)
+        {
             return scalars;
         }
         let firsts: Vec<_> = present.iter().map(|spellings| spellings[0].clone()).collect();
@@ -112,7 +115,9 @@ fn common_factor(poly: &Poly, components: &[&Vec<Value>]) -> Value {
     let mut common = Value::number(1);
     for (factor, power) in poly.factors_by_relations().1 {
         let factor = Value::from(factor);
-        let Ok(inverse) = factor.inverse() else { continue };
+        // A number such as 3 − √5 divides everything.
+        let is_surd = factor.terms() > 1 && factor.leaves().is_empty();
+        let Some(inverse) = factor.inverse().ok().filter(|_| !is_surd) else { continue };
         for _ in 0..power {
             let divide = |spellings: &Vec<Value>| -> Vec<Value> {
                 spellings.iter().map(|own| own * &inverse).filter(|own| own.denominator().is_empty()).collect()

@@ -18,7 +18,8 @@ struct Precedence {
     /// Minus one for each acceleration, which leads an equation of motion.
     accelerations: i32,
     speed_degree: i32,
-    has_function: bool,
+    /// Whether it has a function, or a bracket of speeds.
+    is_involved: bool,
     speeds: Vec<Seniority>,
     varying: Vec<(Class, (usize, Option<Class>, Seniority))>,
     degree: i32,
@@ -36,7 +37,7 @@ impl Precedence {
             class if letter.varies => self.varying.push((class, letter.place.within)),
             _ => {}
         }
-        self.has_function |= letter.place.class > Class::Bracket;
+        self.is_involved |= letter.place.class > Class::Bracket;
         self.degree += exponent.abs();
         self.places.push(letter.place.clone());
     }
@@ -44,7 +45,7 @@ impl Precedence {
     fn add(&mut self, other: &Self, exponent: i32) {
         self.accelerations += other.accelerations;
         self.speed_degree += other.speed_degree * exponent;
-        self.has_function |= other.has_function;
+        self.is_involved |= other.is_involved || !other.speeds.is_empty();
         self.speeds.extend(&other.speeds);
         self.varying.extend(&other.varying);
         self.degree += other.degree;
@@ -85,8 +86,8 @@ fn joined(lines: &[Line], negate: bool) -> Expr {
     let kind = |line: &Line| (line.precedence.speed_degree, line.precedence.varying.is_empty());
     if kind(&lines[first]) == kind(&lines[0]) {
         terms[..=first].rotate_right(1);
-    } else {
-        terms.rotate_left(first);
+    } else if first > 0 {
+        terms.sort_by_key(|(_, negative)| *negative);
     }
     Expr::sum(terms.into_iter().map(|(expr, _)| expr))
 }
@@ -155,6 +156,9 @@ impl Search {
                 }
             });
         }
+        if self.speeds_lead {
+            precedence.speed_degree = -precedence.speed_degree.abs();
+        }
         precedence.speeds.sort();
         precedence.varying.sort();
         precedence.places.sort();
@@ -174,8 +178,10 @@ impl Search {
         let is_mixed = lines.iter().any(|line| line.negative != lines[0].negative)
             || lines.iter().all(|line| line.turned.is_some());
         let poly = self.poly(sum);
-        let sign = (is_mixed && poly.len() <= LARGEST_SIGNED).then(|| poly.definite()).flatten();
-        let is_turned = sign.map_or_else(|| prefers_negative(lines), |sign| sign.unit() < 0);
+        let assumed =
+            || (is_mixed && poly.len() <= LARGEST_SIGNED).then(|| poly.definite())?.map(|sign| sign.unit() < 0);
+        let sign = self.sums[sum.0].is_negative.or_else(assumed);
+        let is_turned = sign.unwrap_or_else(|| prefers_negative(lines));
         let class = match lines.iter().map(|line| line.class).max().unwrap_or(Class::Number) {
             _ if lines.iter().all(is_massive) => Class::MassSum,
             class if class <= Class::MassSum => Class::MassSum,

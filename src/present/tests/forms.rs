@@ -53,7 +53,7 @@ fn angles_are_put_back_together() {
         "g cos θ sin(θ − φ)",
         "cos(θ − φ) cos(φ − ψ)",
         "m g sin(α + θ)",
-        "l cos(ω t − φ)",
+        "l cos(φ − ω t)",
         "sin(θ + φ + ψ)",
         "1 / cos θ",
         "m g tan α",
@@ -87,7 +87,15 @@ fn roots_magnitudes_and_powers_are_whole_again() {
 
 #[test]
 fn signs_go_where_they_read_best() {
-    assert_kept(&["(m − M) g", "−m g sin θ / (M + m)", "−g / (R − a)", "m (x′² + y′² − g y)", "−k (R − a) x"]);
+    assert_kept(&[
+        "(m − M) g",
+        "g / (a² cos² θ + l² sin² θ)",
+        "g √(l² − x² − y²) + x′² / (l² − x² − y²)",
+        "−m g sin θ / (M + m)",
+        "−g / (R − a)",
+        "m (x′² + y′² − g y)",
+        "−k (R − a) x",
+    ]);
 }
 
 #[test]
@@ -97,13 +105,14 @@ fn a_scalar_comes_out_of_a_vector() {
         "m (g cos θ + l θ′²) (−sin θ, cos θ, 0)",
         "−k (x, y) / (x² + y²)^(3/2)",
         "(0, −m g)",
+        "k (3 − √5, 3 + √5) / (2 m)",
     ]);
 }
 
 #[test]
 fn an_energy_keeps_its_terms_apart() {
     let forms =
-        ["1/2 m l² θ′² − m g l cos θ", "1/2 M X′² + 1/2 m x′² + 1/2 k x²", "1/2 m R² (θ′² + ω² sin² θ) + m g R cos θ"];
+        ["1/2 m l² θ′² − m g l cos θ", "1/2 m x′² + 1/2 M X′² + 1/2 k x²", "1/2 m R² (θ′² + ω² sin² θ) + m g R cos θ"];
     assert_eq!(printed(|presenter, values| presenter.energy(&values[0]), forms.to_vec()), forms);
 }
 
@@ -154,6 +163,20 @@ fn an_intermediate_has_one_name_that_the_file_does_not_use() {
 }
 
 #[test]
+fn steps_count_against_a_spelling_until_they_are_printed() {
+    on_engine(|| {
+        let mut formulas = Formulas::of(FILE);
+        let system = formulas.system.clone();
+        let mut value = |text| formulas.values(text).remove(0).remove(0);
+        let (whole, step) = (value("g (M + m sin(θ)^2)"), &value("g") * &value("M + m sin(θ)^2").held("C"));
+        let mut presenter = Presenter::new(&system);
+        let spellings = [vec![step.clone(), whole.clone()], vec![step.clone()], vec![whole, step]];
+        let forms = spellings.map(|spellings| render::text(&presenter.scalar(&spellings), &system));
+        assert_eq!(forms, ["g (M + m sin² θ)", "g C₁", "g C₁"]);
+    });
+}
+
+#[test]
 fn a_long_form_gets_intermediates() {
     on_engine(|| {
         let mut formulas = Formulas::of(FILE);
@@ -161,7 +184,7 @@ fn a_long_form_gets_intermediates() {
                     x'^2 exp(X) + y'^2 ln(a) + X'^2 atan(Y)) / (M l^2 + m a^2 sin^2 θ + k R^2 cos^2 φ + x^2 y^2 + X^4)";
         let values = formulas.values(long);
         let form = Presenter::new(&formulas.system).vector(&values);
-        assert!(form.symbols() <= 64 && !definitions([&form]).is_empty(), "{form:?}");
+        assert!(form.symbols() <= 56 && !definitions([&form]).is_empty(), "{form:?}");
         assert!((&formulas.read(&form).unwrap() - &values[0][0]).is_zero());
     });
 }
