@@ -6,7 +6,7 @@ use super::cost::SYMBOL;
 use super::form::{Factor, Form};
 use super::held::terms_of;
 use super::order::Class;
-use super::product::{Base, Product};
+use super::product::Base;
 use super::search::Search;
 use crate::algebra::{Monomial, Poly, Value};
 use crate::expr::Expr;
@@ -45,13 +45,10 @@ impl Search {
         let mut best: Option<(u32, Vec<_>)> = None;
         for grouping in groupings {
             let parts = grouping.iter().map(|shares| part(shares)).filter(|part| !part.is_zero());
-            let forms: Vec<_> = parts.map(|part| self.share_form(part)).collect();
+            let forms: Vec<_> = parts.map(|part| self.share_form(&part)).collect();
             let cost = forms.iter().map(|form| form.cost.open).sum::<u32>();
             // A coarser grouping has to save more than the ½ that its terms share.
-            let is_better = |(least, _): &(u32, _)| {
-                cost + 5 * SYMBOL / 2 < *least && !forms.iter().any(|form| splits_a_square(form))
-            };
-            if best.as_ref().is_none_or(is_better) {
+            if best.as_ref().is_none_or(|(least, _)| cost + 5 * SYMBOL / 2 < *least) {
                 best = Some((cost, forms));
             }
         }
@@ -63,16 +60,17 @@ impl Search {
         (2 * cost <= 3 * whole).then(|| Expr::sum(terms))
     }
 
-    /// With a ½ that stands by itself shared out among the terms.
-    fn share_form(&mut self, part: Value) -> Rc<Form> {
-        let form = self.cheapest(&[part]).1.open;
-        let values: Vec<_> = form.values().collect();
-        match &values[..] {
-            [value] if let [(Base::Sum(sum), 1)] = *value.powers() => {
-                self.spread(sum, &Product::number(value.number.clone())).open
-            }
-            _ => form,
+    /// With no square split, and with a ½ that stands by itself shared out among the terms.
+    fn share_form(&mut self, part: &Value) -> Rc<Form> {
+        let product = self.product_of_value(part);
+        let form = self.cheapest(std::slice::from_ref(part)).1.open;
+        let Some((sum, _)) = product.sums().find(|(_, exponent)| *exponent == 1) else { return form };
+        if splits_a_square(&form) {
+            let terms = self.multiplied_out(&self.poly(sum));
+            return self.term(&product, &product, Some((sum, terms))).open;
         }
+        let is_bare = matches!(&form.terms[..], [(term, _)] if term.factors.len() == 1 && term.factors[0].1 == 1);
+        if is_bare { self.spread(sum, &product.without(Base::Sum(sum))).open } else { form }
     }
 
     fn share(&mut self, monomial: &Monomial) -> Share {

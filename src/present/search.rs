@@ -134,7 +134,11 @@ impl Search {
                 return if self.poly(sum).len() <= 3 { best.or(self.arrange(product)) } else { best };
             }
         }
-        self.arrange(product)
+        let best = self.arrange(product);
+        match self.in_whole_angle(product) {
+            Some(whole) => best.or(self.best(&whole)),
+            None => best,
+        }
     }
 
     /// Tries the product as it stands, and with some of its factors taken into one of its sums.
@@ -192,7 +196,7 @@ impl Search {
         self.sums[sum.0].best.insert(best).clone()
     }
 
-    fn multiplied_out(&mut self, poly: &Poly) -> Best {
+    pub fn multiplied_out(&mut self, poly: &Poly) -> Best {
         let mut terms = Vec::new();
         for (monomial, coefficient) in poly.terms() {
             let powers = monomial.powers().iter().map(|&(var, power)| (Base::Letter(var), power as i32));

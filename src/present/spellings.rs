@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::letter::Angle;
-use super::product::SumId;
+use super::product::{Base, Product, SumId};
 use super::search::Search;
 use crate::algebra::{Poly, Ratio};
 
@@ -14,6 +14,10 @@ impl Angle {
     /// −1 for a circular angle, and 1 for a hyperbolic one: cosine² = 1 + curvature · sine².
     pub fn curvature(&self) -> Ratio {
         Ratio::from(if self.circular { -1 } else { 1 })
+    }
+
+    pub fn is_half(&self) -> bool {
+        self.value.numerator().terms().iter().all(|(_, coefficient)| (coefficient * &Ratio::from(2)).abs().is_one())
     }
 
     pub fn in_sine(&self, poly: &Poly) -> Poly {
@@ -75,6 +79,15 @@ impl Search {
         self.sums[sum.0].spellings.insert(spellings.into()).clone()
     }
 
+    /// With an even power of sin(θ/2) or cos(θ/2) as a power of 1 ∓ cos θ.
+    pub fn in_whole_angle(&mut self, product: &Product) -> Option<Product> {
+        let mut even = product.letters().filter(|(_, exponent)| exponent % 2 == 0);
+        let (var, exponent, angle) =
+            even.find_map(|(var, exponent)| Some((var, exponent, self.angle_of(var).filter(|own| own.is_half())?)))?;
+        let square = angle.in_double(&Poly::from(var).pow(2), &self.doubled(&angle));
+        Some(product.clone().without(Base::Letter(var)).times_power(&self.product_of(&square), exponent / 2))
+    }
+
     /// Where the angle is a half, or two terms make up 1 − 2 sin².
     fn doubling_helps(&self, angle: &Angle, poly: &Poly) -> bool {
         let levels = angle.in_sine(poly).coefficients(angle.sine);
@@ -85,11 +98,5 @@ impl Search {
                 .any(|(other, twice)| other == own && *twice == coefficient * &angle.curvature() * &2.into())
         };
         angle.is_half() || levels.len() > 2 && levels[0].terms().iter().any(cancels)
-    }
-}
-
-impl Angle {
-    pub fn is_half(&self) -> bool {
-        self.value.numerator().terms().iter().all(|(_, coefficient)| (coefficient * &Ratio::from(2)).abs().is_one())
     }
 }

@@ -87,11 +87,13 @@ impl Term {
             above || self.factors.iter().all(|(_, exponent)| *exponent < 0) || self.leads_with_fraction(numerals);
         let exponents = self.factors.iter().filter(|(_, exponent)| exponent.abs() > 1).count() as u32;
         let line = Cost { open: FRACTION, nesting: NESTED_FRACTION, stacking: STACKED_FRACTION };
-        let factors: Cost = self.factors.iter().map(|(factor, exponent)| factor.cost(*exponent, is_fraction)).sum();
-        Cost::of(
-            SYMBOL * (u32::from(above) + u32::from(below) + exponents) + SPLIT_POWER * u32::from(self.splits_a_power()),
-        ) + factors
-            + if is_fraction { line } else { Cost::default() }
+        let mut cost: Cost = self.factors.iter().map(|(factor, exponent)| factor.cost(*exponent, is_fraction)).sum();
+        cost.open += SYMBOL * (u32::from(above) + u32::from(below) + exponents);
+        // Such a bracket pays here, and not again for being nested.
+        if self.splits_a_power() {
+            cost = Cost { open: cost.open + SPLIT_POWER, nesting: cost.nesting.saturating_sub(SPLIT_POWER), ..cost };
+        }
+        if is_fraction { cost + line } else { cost }
     }
 }
 

@@ -181,7 +181,9 @@ impl Search {
         let assumed =
             || (is_mixed && poly.len() <= LARGEST_SIGNED).then(|| poly.definite())?.map(|sign| sign.unit() < 0);
         let sign = self.sums[sum.0].is_negative.or_else(assumed);
-        let is_turned = sign.unwrap_or_else(|| prefers_negative(lines));
+        // A denominator is written 4 − 3 sin² θ − …, however many minus signs that takes.
+        let number = lines.iter().find(|line| exponent < 0 && line.expr.as_number().is_some());
+        let is_turned = sign.or(number.map(|line| line.negative)).unwrap_or_else(|| prefers_negative(lines));
         let class = match lines.iter().map(|line| line.class).max().unwrap_or(Class::Number) {
             _ if lines.iter().all(is_massive) => Class::MassSum,
             class if class <= Class::MassSum => Class::MassSum,

@@ -89,7 +89,7 @@ fn roots_magnitudes_and_powers_are_whole_again() {
 fn signs_go_where_they_read_best() {
     assert_kept(&[
         "(m − M) g",
-        "g / (a² cos² θ + l² sin² θ)",
+        "g / (l² sin² θ + a² cos² θ)",
         "g √(l² − x² − y²) + x′² / (l² − x² − y²)",
         "−m g sin θ / (M + m)",
         "−g / (R − a)",
