@@ -25,4 +25,7 @@ install_and_use --git "file://$work/clone" cons
 cargo package --locked --no-verify --manifest-path clone/Cargo.toml
 mkdir package
 tar -xzf "$CARGO_TARGET_DIR/package/cons-$(bin/cons --version | cut -d ' ' -f 2).crate" -C package --strip-components 1
-install_and_use --path package
+install_and_use --path package --bins --example tension
+
+# The library's example, which is a crate of its own.
+bin/tension | grep -F 'T = m (g cos θ + l θ′²)'

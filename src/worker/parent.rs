@@ -176,10 +176,10 @@ impl<'a> Worker<'a> {
         let our_fault = "this is a fault in cons, not in the file; please report it together with the file";
         match (silence, status.and_then(|status| status.code())) {
             (Silence::OutOfTime, _) => stopped(&format!("the time limit of {} s ran out", limits.time.as_secs_f64()))
-                .hint("allow more with `--time-limit SECONDS`, or ask for less with `--only NAME`"),
+                .hint("allow more with `--time-limit SECONDS`"),
             (Silence::Panicked(text), _) => stopped("the worker crashed").remark(text).hint(our_fault),
             (_, Some(OUT_OF_MEMORY)) => stopped(&format!("the memory limit of {} MiB was reached", limits.memory))
-                .hint("allow more with `--memory-limit MIB`, or ask for less with `--only NAME`"),
+                .hint("allow more with `--memory-limit MIB`"),
             (_, Some(WRONG_VERSION)) => Diagnostic::limit(format!("the worker is not version {VERSION} of cons")),
             _ if printed.contains("memory allocation of") || printed.contains("Cannot allocate memory") => {
                 stopped("the system refused more memory")
