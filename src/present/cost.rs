@@ -26,8 +26,6 @@ pub const MIXED_SIGNS: u32 = 5;
 pub const SPLIT_POWER: u32 = 105;
 /// What a sum may cost more for showing its sign: a² cos² θ + b² sin² θ, not a² + (b² − a²) sin² θ.
 pub const HIDDEN_SIGN: u32 = 150;
-/// For the name of an intermediate, where it is defined.
-pub const DEFINITION: u32 = SYMBOL;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cost {

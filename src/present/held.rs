@@ -1,13 +1,8 @@
 //! The steps of an elimination: each is given a name, or written in place where that reads better.
 
-use std::collections::BTreeSet;
-use std::rc::Rc;
-
 use rustc_hash::FxHashMap;
 
 use super::Presenter;
-use super::cost::DEFINITION;
-use super::form::Form;
 use super::number::Numerals;
 use crate::algebra::{Atom, Value, Var};
 use crate::expr::{Expr, Kind};
@@ -20,20 +15,12 @@ pub struct Steps {
     /// How many results and other steps are known to use each.
     uses: FxHashMap<Var, usize>,
     forms: FxHashMap<Var, Expr>,
+    /// The letters of steps that are whole results, each found from the next. They are numbered
+    /// from the result inwards, so that T₁ = X₁ and T₂ = X₂.
+    back_substituted: Vec<&'static str>,
 }
 
 impl Steps {
-    /// The steps behind this value that no result has used yet.
-    fn new_in(&self, value: &Value) -> Vec<Var> {
-        let (mut pending, mut found) = (value.vars(), BTreeSet::new());
-        while let Some(var) = pending.pop() {
-            if !self.uses.contains_key(&var) && found.insert(var) {
-                pending.extend(var.atom().arguments().iter().flat_map(Value::vars));
-            }
-        }
-        found.into_iter().filter(|var| var.is_held()).collect()
-    }
-
     pub fn count_uses(&mut self, result: &Value) {
         let mut pending = result.vars();
         while let Some(var) = pending.pop() {
@@ -47,38 +34,22 @@ impl Steps {
 }
 
 impl Presenter<'_> {
-    /// The spelling whose form is cheapest together with those of its steps that are not yet printed.
-    pub(super) fn shortest_with_steps<'v>(
-        &mut self,
-        spellings: &'v [Value],
-        numerals: Numerals,
-    ) -> (&'v Value, Rc<Form>) {
-        let search = &mut self.searches[numerals as usize];
-        let mut forms = Vec::new();
-        for value in spellings {
-            let form = search.cheapest(std::slice::from_ref(value)).1.open;
-            let steps = if spellings.len() > 1 { self.steps.new_in(value) } else { Vec::new() };
-            let costs =
-                steps.iter().map(|step| search.cheapest(&step.atom().arguments()).1.open.cost.open + DEFINITION);
-            forms.push((form.cost.open + costs.sum::<u32>(), form));
-        }
-        let place = (0..forms.len()).min_by_key(|&place| forms[place].0).unwrap_or(0);
-        (&spellings[place], forms.swap_remove(place).1)
-    }
-
     /// With the stand-in of each step replaced by its name or its form.
     pub(super) fn with_steps(&mut self, expr: &Expr, numerals: Numerals) -> Expr {
-        if let Some(form) = self.used_once(expr, numerals) {
-            return form;
+        let whole = self.searches[numerals as usize].leaves.get(expr).and_then(|&var| Some((var, letter_of(var)?)));
+        if let Some((step, letter)) = whole {
+            if step.atom().arguments()[0].any_var(|inner| letter_of(inner) == Some(letter)) {
+                self.steps.back_substituted.push(letter);
+            } else if let Some(form) = self.used_once(expr, numerals) {
+                return form;
+            }
         }
         self.named(expr, numerals)
     }
 
     fn named(&mut self, expr: &Expr, numerals: Numerals) -> Expr {
         if let Some(&var) = self.searches[numerals as usize].leaves.get(expr) {
-            let Atom::Held(_, letter) = *var.atom() else { return expr.clone() };
-            let form = self.step_form(var, numerals);
-            return self.names.define(form, letter);
+            return letter_of(var).map_or_else(|| expr.clone(), |letter| self.step_name(var, letter, numerals));
         }
         let Kind::Sum(terms) = expr.kind() else { return expr.map_children(|child| self.named(child, numerals)) };
         let mut written = Vec::new();
@@ -97,6 +68,16 @@ impl Presenter<'_> {
         (var.is_held() && self.steps.uses.get(&var) == Some(&1)).then(|| self.step_form(var, numerals))
     }
 
+    fn step_name(&mut self, step: Var, letter: &'static str, numerals: Numerals) -> Expr {
+        if self.steps.forms.contains_key(&step) || !self.steps.back_substituted.contains(&letter) {
+            let form = self.step_form(step, numerals);
+            return self.names.define(form, letter);
+        }
+        let name = self.names.next(letter);
+        let form = self.step_form(step, numerals);
+        self.names.define_as(form, name)
+    }
+
     fn step_form(&mut self, step: Var, numerals: Numerals) -> Expr {
         if let Some(known) = self.steps.forms.get(&step) {
             return known.clone();
@@ -107,6 +88,13 @@ impl Presenter<'_> {
         let expr = search.write(&best.open);
         let form = self.finished(expr, &value, numerals);
         self.steps.forms.entry(step).or_insert(form).clone()
+    }
+}
+
+fn letter_of(var: Var) -> Option<&'static str> {
+    match *var.atom() {
+        Atom::Held(_, letter) => Some(letter),
+        _ => None,
     }
 }
 

@@ -74,20 +74,22 @@ impl<'a> Presenter<'a> {
 
     /// The same for a kinetic energy, an energy or a Lagrangian, whose terms are kept apart.
     pub fn energy(&mut self, spellings: &[Value]) -> Expr {
-        let value = self.shortest_with_steps(spellings, Numerals::Fractions).0;
-        match self.searches[Numerals::Fractions as usize].energy(value) {
+        let search = &mut self.searches[Numerals::Fractions as usize];
+        let value = &spellings[search.cheapest(spellings).0];
+        match search.energy(value) {
             Some(expr) => self.finished(expr, std::slice::from_ref(value), Numerals::Fractions),
             None => self.scalar(spellings),
         }
     }
 
     fn result(&mut self, components: &[Vec<Value>], numerals: Numerals) -> Expr {
+        let search = &mut self.searches[numerals as usize];
         let (expr, values) = match components {
             [spellings] => {
-                let (value, form) = self.shortest_with_steps(spellings, numerals);
-                (self.searches[numerals as usize].write(&form), vec![value.clone()])
+                let (place, best) = search.cheapest(spellings);
+                (search.write(&best.open), vec![spellings[place].clone()])
             }
-            _ => self.searches[numerals as usize].vector(components),
+            _ => search.vector(components),
         };
         values.iter().for_each(|value| self.steps.count_uses(value));
         self.finished(expr, &values, numerals)

@@ -14,38 +14,47 @@ const SHORTEST_PART: usize = 8;
 
 pub struct Names<'a> {
     system: &'a System,
+    /// The letter in use for each that was suggested.
+    letters: FxHashMap<&'static str, &'static str>,
     last_numbers: FxHashMap<&'static str, usize>,
     defined: FxHashMap<Expr, Expr>,
 }
 
 impl<'a> Names<'a> {
     pub fn new(system: &'a System) -> Self {
-        Self { system, last_numbers: FxHashMap::default(), defined: FxHashMap::default() }
+        Self {
+            system,
+            letters: FxHashMap::default(),
+            last_numbers: FxHashMap::default(),
+            defined: FxHashMap::default(),
+        }
     }
 
-    /// The same form always gets the same name. Numbers start from 1, since x₀ is an initial value.
+    /// The same form always gets the same name.
     pub fn define(&mut self, form: Expr, letter: &'static str) -> Expr {
         if let Some(known) = self.defined.get(&form) {
             return known.clone();
         }
-        let letter = self.free_letter(letter);
-        let number = self.last_numbers.entry(letter).or_default();
-        let name = loop {
-            *number += 1;
-            let name = Name::subscripted(letter, *number);
-            if !self.system.declares(&name) {
-                break name;
-            }
-        };
-        self.defined.entry(form.clone()).or_insert(Expr::new(Kind::Defined(name, form))).clone()
+        let name = self.next(letter);
+        self.define_as(form, name)
     }
 
-    /// The suggested letter unless the file uses it, when D₁ would look like one of the file's own.
-    fn free_letter(&self, suggested: &'static str) -> &'static str {
-        let is_free = |letter: &&str| self.system.declared.iter().all(|name| name.stem() != *letter);
-        let unused = ["H", "W", "Z", "Y", "U", "V", "J", "Γ", "Ξ"].into_iter();
-        let mut letters = [suggested].into_iter().chain(unused);
-        letters.find(is_free).unwrap_or(suggested)
+    pub fn define_as(&mut self, form: Expr, name: Name) -> Expr {
+        self.defined.entry(form.clone()).or_insert_with(|| Expr::new(Kind::Defined(name, form))).clone()
+    }
+
+    /// Numbers start from 1, since x₀ is an initial value.
+    pub fn next(&mut self, suggested: &'static str) -> Name {
+        let system = self.system;
+        let letter = *self.letters.entry(suggested).or_insert_with(|| free_letter(system, suggested));
+        let number = self.last_numbers.entry(letter).or_default();
+        loop {
+            *number += 1;
+            let name = Name::subscripted(letter, *number);
+            if !system.declares(&name) {
+                return name;
+            }
+        }
     }
 
     /// Names sums in a long form: those that repeat, then denominators and the largest until it is short.
@@ -72,6 +81,12 @@ impl<'a> Names<'a> {
             form = with_name(&form, part, &name);
         }
     }
+}
+
+/// The suggested letter unless the file uses it, when D₁ would look like one of the file's own.
+fn free_letter(system: &System, suggested: &'static str) -> &'static str {
+    let is_free = |letter: &&str| system.declared.iter().all(|name| name.stem() != *letter);
+    [suggested, "H", "W", "Z", "Y", "U", "V", "J", "Γ", "Ξ"].into_iter().find(is_free).unwrap_or(suggested)
 }
 
 fn is_opaque(expr: &Expr) -> bool {

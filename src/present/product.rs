@@ -91,7 +91,7 @@ impl Product {
         let scaled = match power {
             _ if other.number.is_one() => self,
             1 => self.scaled(&other.number),
-            ..0 => self.scaled(&other.number.inv().pow(power.unsigned_abs().into())),
+            ..=0 => self.scaled(&other.number.inv().pow(power.unsigned_abs().into())),
             _ => self.scaled(&other.number.pow(power.unsigned_abs().into())),
         };
         other.powers.iter().fold(scaled, |product, &(base, exponent)| product.with(base, exponent * power))

@@ -86,7 +86,13 @@ impl Term {
         let above =
             above || self.factors.iter().all(|(_, exponent)| *exponent < 0) || self.leads_with_fraction(numerals);
         let exponents = self.factors.iter().filter(|(_, exponent)| exponent.abs() > 1).count() as u32;
-        let line = Cost { open: FRACTION, nesting: NESTED_FRACTION, stacking: STACKED_FRACTION };
+        // 1/m₁ + 1/m₂ is as plain as a sum of names.
+        let is_reciprocal = self.number.is_one() && matches!(self.factors[..], [(Factor::Letter(_), -1)]);
+        let line = Cost {
+            open: if is_reciprocal { 0 } else { FRACTION },
+            nesting: NESTED_FRACTION,
+            stacking: STACKED_FRACTION,
+        };
         let mut cost: Cost = self.factors.iter().map(|(factor, exponent)| factor.cost(*exponent, is_fraction)).sum();
         cost.open += SYMBOL * (u32::from(above) + u32::from(below) + exponents);
         // Such a bracket pays here, and not again for being nested.

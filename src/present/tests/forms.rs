@@ -163,17 +163,15 @@ fn an_intermediate_has_one_name_that_the_file_does_not_use() {
 }
 
 #[test]
-fn steps_count_against_a_spelling_until_they_are_printed() {
-    on_engine(|| {
-        let mut formulas = Formulas::of(FILE);
-        let system = formulas.system.clone();
-        let mut value = |text| formulas.values(text).remove(0).remove(0);
-        let (whole, step) = (value("g (M + m sin(θ)^2)"), &value("g") * &value("M + m sin(θ)^2").held("C"));
-        let mut presenter = Presenter::new(&system);
-        let spellings = [vec![step.clone(), whole.clone()], vec![step.clone()], vec![whole, step]];
-        let forms = spellings.map(|spellings| render::text(&presenter.scalar(&spellings), &system));
-        assert_eq!(forms, ["g (M + m sin² θ)", "g C₁", "g C₁"]);
-    });
+fn a_chain_is_written_in_a_few_symbols_a_link() {
+    let file = include_str!("../../../derivations/pendulums/n_link_pendulum.cons").replace("n = 3", "n = 12");
+    let (system, derivation) = derived(&file, &Wanted::default());
+    let tensions: Vec<_> = derivation.answers.iter().map(|answer| &answer.forms[0].printed).collect();
+    let defined = definitions(tensions.iter().copied());
+    let size: usize =
+        defined.iter().map(|(_, form)| *form).chain(tensions.iter().copied()).map(|form| 1 + form.symbols()).sum();
+    assert!(size <= 40 * 12, "{size} symbols");
+    assert_eq!([0, 1].map(|link| render::text(tensions[link], &system)), ["X₁", "X₂"]);
 }
 
 #[test]
