@@ -24,7 +24,7 @@ use console::Console;
 
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::pipeline::serve_worker;
-use crate::worker::on_deep_stack;
+use crate::worker::{decline_huge_pages, on_deep_stack};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -82,6 +82,7 @@ impl Command {
 /// The whole of the `cons` command, on this process's arguments and streams.
 pub fn run_command() -> ExitCode {
     serve_worker();
+    decline_huge_pages();
     let line = CommandLine::parse_from(with_subcommand(env::args_os().collect()));
     output::survive_file_size_limit();
     let console = Console::new(line.color);

@@ -24,7 +24,9 @@ pub enum Destination<'a> {
 impl<'a> Destination<'a> {
     /// Refuses what is sure to go wrong before any work is done: a missing folder, or one of the inputs.
     pub fn new(path: Option<&'a Path>, inputs: &[Input]) -> Result<Self, Diagnostic> {
-        let Some(path) = path.filter(|path| *path != "-" && *path != "/dev/stdout") else { return Ok(Self::StandardOutput) };
+        let Some(path) = path.filter(|path| *path != "-" && *path != "/dev/stdout") else {
+            return Ok(Self::StandardOutput);
+        };
         let identity =
             |path: &Path| path.metadata().ok().filter(|found| found.is_file()).map(|file| (file.dev(), file.ino()));
         if identity(path).is_some_and(|own| inputs.iter().any(|input| input.path().and_then(identity) == Some(own))) {

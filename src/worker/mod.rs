@@ -15,7 +15,7 @@ pub use child::{Parent, serve};
 #[cfg(test)]
 pub use lock::EngineLock;
 pub use parent::{Allowance, Observer, Worker};
-pub use resources::{Limits, deep_thread, on_deep_stack};
+pub use resources::{Limits, decline_huge_pages, deep_thread, on_deep_stack};
 
 /// The first argument of a worker's command line.
 const WORKER_FLAG: &str = "--internal-worker";

@@ -42,6 +42,16 @@ pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Diag
     })
 }
 
+/// For this process and its workers. The engine's allocator asks for huge pages, which a short run only
+/// pays for: each is 2 MiB to clear and to keep.
+pub fn decline_huge_pages() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: this option takes plain numbers and only sets a flag of the process.
+    unsafe {
+        libc::prctl(libc::PR_SET_THP_DISABLE, 1_usize, 0_usize, 0_usize, 0_usize);
+    }
+}
+
 /// Of this process. Address space is no measure, since the engine's allocator reserves it by the GiB.
 pub fn resident_bytes() -> u64 {
     let pages = || fs::read_to_string("/proc/self/statm").ok()?.split(' ').nth(1)?.parse::<u64>().ok();
