@@ -32,7 +32,7 @@ T = m (g cos θ + l θ′²)
 ",
         )
         .prints("\nT is positive when rod pulls bob towards smaller x² + y².\n")
-        .prints("\n\nChecked to 50 digits at 16 states, and along one motion. 2 of 2 claims proved.\n");
+        .prints("\n\nChecked to 50 digits at 16 states, and along two motions. 2 of 2 claims proved.\n");
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn a_one_sided_constraint_shows_when_it_holds() {
     with_example("contact/sliding_off_sphere.cons")
         .run("p.cons")
         .exits(0)
-        .prints("The one-sided constraint sphere holds while ")
+        .prints("The one-sided constraint sphere holds while N ≥ 0.")
         .prints("The system is nonholonomic: sphere is an inequality.");
 }
 

@@ -53,7 +53,11 @@ impl Writer<'_> {
 }
 
 fn coverage(Coverage { digits, states, motions }: Coverage) -> String {
-    let along = if motions == 1 { "along one motion".to_owned() } else { format!("along {motions} motions") };
+    let along = match motions {
+        1 => "along one motion".to_owned(),
+        2 => "along two motions".to_owned(),
+        _ => format!("along {motions} motions"),
+    };
     let at = format!("Checked to {digits} digits at {}", counted(states, "state", "states"));
     match (states, motions) {
         (0, 0) => String::new(),

@@ -8,7 +8,7 @@ use super::prose::prose;
 use super::results::subject;
 use super::wording::plural;
 use super::{Maths, Prose, Writer};
-use crate::derivation::{Condition, Contact};
+use crate::derivation::{Condition, Contact, Form, Formula};
 use crate::expr::{Expr, Relation};
 
 /// A condition of more results than this does not name them: a chain would need n² names.
@@ -83,17 +83,38 @@ impl Writer<'_> {
             }
             previous = Some((assumption.span, &assumption.greater));
         }
+        chains.iter_mut().for_each(put_number_last);
         (!chains.is_empty()).then(|| prose!["It is assumed that ", Prose::listed(chains), "."])
+    }
+
+    /// The name of a result that has just been printed as this very formula, or else the formula.
+    fn shortest(&self, force: &Formula) -> Expr {
+        let is_it = |form: &Form| form.printed == force.printed && form.given.0.is_empty();
+        let mut same =
+            self.answers.iter().filter(|answer| !self.options.steps && answer.forms.first().is_some_and(is_it));
+        let name = same.find_map(|answer| self.system.questions[answer.question].name.as_ref());
+        name.map_or_else(|| self.printed(force), Expr::symbol)
     }
 
     pub fn contacts(&self) -> Vec<Prose> {
         let sentence = |contact: &Contact| {
             let force = match &contact.force {
-                Some(force) => prose![inequality(&Condition::NotNegative(self.printed(force)))],
+                Some(force) => prose![inequality(&Condition::NotNegative(self.shortest(force)))],
                 None => prose!["its multiplier, which the equations leave open, is not negative"],
             };
             prose!["The one-sided constraint ", self.constraint(contact.constraint), " holds while ", force, "."]
         };
         self.report.derivation.contacts.iter().map(sentence).collect()
+    }
+}
+
+/// `l > 1`, not `1 < l`.
+fn put_number_last(chain: &mut Maths) {
+    if let Maths::Chain(lesser, rest) = chain
+        && let [(relation, greater)] = rest.as_mut_slice()
+        && matches!(&**lesser, Maths::Expr(value) if value.as_number().is_some())
+    {
+        std::mem::swap(&mut **lesser, greater);
+        *relation = if *relation == Relation::Less { Relation::Greater } else { Relation::AtLeast };
     }
 }

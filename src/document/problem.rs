@@ -20,11 +20,13 @@ impl Writer<'_> {
         let statements = statements.map(|row| statement(row).remark(prose!["for ", Prose::term(&row.name)]));
         self.show(prose!["The motion is constrained by"], statements.collect());
         self.chart("Use");
-        let questions = self.system.questions.iter().enumerate().filter(|(place, _)| self.options.wants(*place));
-        let tasks: Vec<_> = questions.map(|(_, question)| self.task(question)).collect();
+        let options = self.options;
+        let questions = self.system.questions.iter().enumerate().filter(|(place, _)| options.wants(*place));
+        let tasks: Vec<_> = questions.clone().map(|(_, question)| self.task(question)).collect();
         if tasks.is_empty() {
             return;
         }
+        self.define_mentioned(questions.map(|(_, question)| question));
         self.heading("Questions");
         self.push(Block::Numbered(tasks));
         if !self.system.cases.is_empty() {

@@ -46,6 +46,7 @@ impl Writer<'_> {
                 && question.name.is_some()
                 && !answer.forms.iter().any(|it| it.printed == question.written)
             {
+                writer.define_mentioned(std::iter::once(question));
                 equation.sides.insert(0, Side::equal(&question.written));
             }
             writer.show(prose![noun.map(|noun| prose![noun.capitalised(), " is"])], vec![equation]);

@@ -7,7 +7,7 @@ use super::prose::prose;
 use super::{Block, Equation, Inline, Maths, Matrix, Options, Prose};
 use crate::derivation::{self, Answer, Formula};
 use crate::expr::{Expr, Kind, Name};
-use crate::model::System;
+use crate::model::{Question, System};
 use crate::verify::Report;
 
 /// No page holds a matrix with more rows or columns than this.
@@ -160,11 +160,13 @@ impl<'a> Writer<'a> {
         let mut definitions = Vec::new();
         while let Some((node, opened)) = stack.pop() {
             match node.kind() {
-                Kind::Defined(name, value) | Kind::Named(name, value) if opened => {
+                Kind::Defined(name, value) if opened => {
                     definitions.push(Equation::new(Maths::name(name), self.names.abbreviated(value)));
                 }
+                Kind::Named(name, value) if opened => definitions.push(Equation::new(Maths::name(name), value)),
                 _ if opened || !self.seen.insert(node.clone()) => {}
-                Kind::Named(name, value) if !self.is_plain_let(node, name, value) => {}
+                // A result explains its own name.
+                Kind::Named(name, _) if self.results.contains(name) || !self.system.declares(name) => {}
                 _ => {
                     stack.push((node, true));
                     stack.extend(node.children().into_iter().rev().map(|child| (child, false)));
@@ -182,17 +184,13 @@ impl<'a> Writer<'a> {
         matches!(self.blocks.last(), Some(Block::Equations(_)))
     }
 
-    /// A result explains its own name, and a name for a quantity has no formula to show.
-    fn is_plain_let(&self, node: &Expr, name: &Name, value: &Expr) -> bool {
-        *node != Expr::degree() && self.system.declares(name) && !self.results.contains(name) && !has_mechanics(value)
-    }
-}
-
-/// Looks no further than other names, so that a chain of them is walked once.
-fn has_mechanics(expr: &Expr) -> bool {
-    match expr.kind() {
-        Kind::Quantity(_) => true,
-        Kind::Named(..) | Kind::Defined(..) => false,
-        _ => expr.children().into_iter().any(has_mechanics),
+    /// Shows the `let`s that these questions mention. As written, a question has only their names.
+    pub fn define_mentioned<'q>(&mut self, questions: impl Iterator<Item = &'q Question> + Clone) {
+        let written = Expr::nodes_of(questions.clone().map(|question| &question.written));
+        let mentioned: FxHashSet<_> = written.into_iter().filter_map(Expr::as_symbol).collect();
+        let values = Expr::nodes_of(questions.map(|question| &question.value));
+        self.define(
+            values.into_iter().filter(|it| matches!(it.kind(), Kind::Named(name, _) if mentioned.contains(name))),
+        );
     }
 }

@@ -156,7 +156,7 @@ impl Layout<'_> {
                     false => Laid::new(head.applied([laid.whole()]), Binding::Factor),
                 }
             }
-            (Function::Abs, [inner]) => self.bars(Fence::Bars, head, inner),
+            (Function::Abs, [inner]) => self.bars(head, inner),
             (_, [name]) if takes_bare_argument(function) && self.is_bare_name(name) => {
                 Laid::new(Node::joined([head, self.expr(name)], Joint::Argument), Binding::Bare)
             }
@@ -165,11 +165,11 @@ impl Layout<'_> {
     }
 
     /// Typed bars cannot nest, so the outer ones give way to the function's name.
-    fn bars(self, fence: Fence, function: Node, inner: &Expr) -> Laid {
+    fn bars(self, function: Node, inner: &Expr) -> Laid {
         let inner = self.expr(inner);
         let nests = || inner.holds(&|node| matches!(node, Node::Fenced(Fence::Bars, _)));
         match self.setting {
-            Setting::Inline | Setting::Display => Laid::new(inner.fenced(fence), Binding::Atom),
+            Setting::Inline | Setting::Display => Laid::new(inner.fenced(Fence::Bars), Binding::Atom),
             Setting::Unicode if !nests() => Laid::new(inner.fenced(Fence::Bars), Binding::Atom),
             _ => Laid::new(function.applied([inner]), Binding::Factor),
         }
@@ -194,6 +194,9 @@ impl Layout<'_> {
         };
         match written {
             Written::Call(name, arguments) if arguments.is_empty() => Laid::new(Node::name(name), Binding::Atom),
+            Written::Call(name, arguments) if *name == Name::new("diff") && arguments.len() == 2 => {
+                self.partial(&arguments[0], &arguments[1])
+            }
             Written::Call(name, arguments) => {
                 let arguments = arguments.iter().map(|argument| self.inline().expr(argument));
                 Laid::new(Node::name(name).applied(arguments), Binding::Atom)
@@ -202,7 +205,7 @@ impl Layout<'_> {
             Written::Cross(a, b) if self.setting == Setting::Ascii => named("cross", &[a, b]),
             Written::Dot(a, b) => operands(a, Joint::Dot, b),
             Written::Cross(a, b) => operands(a, Joint::Cross, b),
-            Written::Norm(inner) => self.bars(Fence::DoubleBars, Node::Letters("norm".to_owned()), inner),
+            Written::Norm(inner) => self.bars(Node::Letters("norm".to_owned()), inner),
             Written::Index(vector, index) => {
                 let index = self.inline().expr(index).fenced(Fence::Square);
                 Laid::new(Node::Row(vec![self.lay(vector).at_least(Binding::Atom), index]), Binding::Atom)

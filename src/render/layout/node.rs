@@ -64,7 +64,6 @@ pub enum Fence {
     Round,
     Square,
     Bars,
-    DoubleBars,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

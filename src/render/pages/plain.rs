@@ -29,11 +29,16 @@ impl Plain<'_> {
     pub fn body(mut self, title: Option<&str>, document: &Document) -> String {
         self.width = self.width.max(NARROWEST_PAGE);
         let mut lines = title.map(|title| self.wrapped(&title.into(), "", "")).unwrap_or_default();
+        let mut follows_one_liner = false;
         for block in &document.blocks {
-            if !lines.is_empty() && !matches!(block, Block::Subtitle(_)) {
+            let own = self.block(block);
+            let is_one_liner = own.len() == 1 && matches!(block, Block::Equations(_));
+            let is_close = matches!(block, Block::Subtitle(_)) || is_one_liner && follows_one_liner;
+            if !lines.is_empty() && !is_close {
                 lines.push(String::new());
             }
-            lines.extend(self.block(block));
+            lines.extend(own);
+            follows_one_liner = is_one_liner;
         }
         lines.iter().map(|line| line.trim_end().to_owned() + "\n").collect()
     }
@@ -113,7 +118,7 @@ impl Plain<'_> {
                 entries.push(Entry { lines, remark: self.words(&remark(side, self.typed)) });
             }
         }
-        self.with_remarks(entries)
+        self.with_remarks(entries, column + 2 * GAP)
     }
 
     /// The sign stands after `column`, unless the left side is too long for that.
@@ -133,14 +138,15 @@ impl Plain<'_> {
         lines.map(|(place, line)| format!("{}{line}", if place == 0 { &head } else { &indent })).collect()
     }
 
-    /// Remarks share a column beside the formulas. One that has no room there goes below its formula.
-    fn with_remarks(&self, entries: Vec<Entry>) -> Vec<String> {
+    /// Remarks share a column beside the formulas. One that has no room there goes under its formula, at `below`.
+    fn with_remarks(&self, entries: Vec<Entry>, below: usize) -> Vec<String> {
         let end = |entry: &Entry| entry.lines.last().map_or(0, |line| line.width()) + GAP;
         let least = |entry: &Entry| {
             let longest = entry.remark.iter().map(|word| word.width()).max().unwrap_or(0);
             entry.remark.join(" ").width().min(NARROWEST_REMARK).max(longest)
         };
         let fits = |entry: &Entry, column: usize| !entry.remark.is_empty() && column + least(entry) <= self.width;
+        let below = " ".repeat(below);
         let shared = entries.iter().filter(|entry| fits(entry, end(entry))).map(end).max().unwrap_or(0);
         let mut lines = Vec::new();
         for mut entry in entries {
@@ -150,7 +156,7 @@ impl Plain<'_> {
                     let first = format!("{last}{}", " ".repeat(column - last.width()));
                     entry.lines.extend(self.filled(&entry.remark, &first, &" ".repeat(column)));
                 }
-                None => entry.lines.extend(self.filled(&entry.remark, &" ".repeat(2 * GAP), &" ".repeat(2 * GAP))),
+                None => entry.lines.extend(self.filled(&entry.remark, &below, &below)),
             }
             lines.extend(entry.lines);
         }

@@ -123,7 +123,6 @@ impl Latex {
             Fence::Square if self == Self::Markdown => ["\\lbrack", "\\rbrack"],
             Fence::Square => ["[", "]"],
             Fence::Bars => ["\\lvert", "\\rvert"],
-            Fence::DoubleBars => ["\\lVert", "\\rVert"],
         };
         pair[usize::from(!opens)]
     }

@@ -145,7 +145,6 @@ fn brackets(fence: Fence) -> [&'static str; 2] {
         Fence::Round => ["(", ")"],
         Fence::Square => ["[", "]"],
         Fence::Bars => ["|", "|"],
-        Fence::DoubleBars => ["‖", "‖"],
     }
 }
 

@@ -126,6 +126,6 @@ fn bracket(fence: Fence, opens: bool) -> char {
         (Fence::Round, false) => ')',
         (Fence::Square, true) => '[',
         (Fence::Square, false) => ']',
-        (Fence::Bars | Fence::DoubleBars, _) => '|',
+        (Fence::Bars, _) => '|',
     }
 }

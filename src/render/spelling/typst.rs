@@ -42,7 +42,6 @@ impl Typst {
             Fence::Round => format!("({inner})"),
             Fence::Square => format!("[{inner}]"),
             Fence::Bars => format!("abs({inner})"),
-            Fence::DoubleBars => format!("norm({inner})"),
         }
     }
 
@@ -128,7 +127,6 @@ fn half_bracket(half: Half) -> String {
         Fence::Round => ["paren.l", "paren.r"],
         Fence::Square => ["bracket.l", "bracket.r"],
         Fence::Bars => ["bar.v", "bar.v"],
-        Fence::DoubleBars => ["bar.v.double", "bar.v.double"],
     };
     format!("stretch({}, size: #{}em)", pair[usize::from(!half.opens)], if half.tall { 2.4 } else { 1.6 })
 }
