@@ -26,6 +26,7 @@ mod numeric;
 mod pipeline;
 mod present;
 mod render;
+mod simulate;
 mod snapshot;
 mod syntax;
 #[cfg(test)]

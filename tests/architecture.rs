@@ -23,7 +23,7 @@ const TABLE: &[(&str, &str)] = &[
     ("simulate", "model derivation numeric"),
     ("document", "model derivation verify"),
     ("render", "model derivation verify simulate document"),
-    ("pipeline", "syntax model derivation mechanics numeric verify worker"),
+    ("pipeline", "syntax model derivation mechanics numeric verify simulate worker"),
     ("snapshot", "model derivation verify render"),
     ("library", "model derivation worker document render pipeline snapshot"),
     ("cli", "syntax model derivation worker numeric verify simulate document render pipeline snapshot"),

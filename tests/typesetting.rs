@@ -120,6 +120,17 @@ fn text_stays_text_and_macros_work_in_typst() {
     shows_hostile_text(&page);
 }
 
+/// The page after its scripts have run.
+pub fn chromium_dom(folder: &Folder, page: &str) -> String {
+    // Chromium will not start its sandbox for root.
+    let sandbox = if tool(folder, "id -u").stdout.trim() == "0" { "--no-sandbox" } else { "" };
+    let quiet =
+        "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update";
+    let line =
+        format!("chromium --headless {sandbox} {quiet} --disable-sync --user-data-dir=profile --window-size=1200,900");
+    tool(folder, &format!("{line} --dump-dom {page}")).stdout
+}
+
 /// What Chromium makes of `p.html`: its faults, then its text.
 fn in_chromium(folder: &Folder) -> (String, String) {
     let probe = r#"<script>
@@ -136,13 +147,7 @@ fn in_chromium(folder: &Folder) -> (String, String) {
         document.body.textContent = `«${found}»${document.body.innerText}`;
     </script>"#;
     folder.write("probe.html", folder.read("p.html").replace("</body>", &format!("{probe}</body>")));
-    // Chromium will not start its sandbox for root.
-    let sandbox = if tool(folder, "id -u").stdout.trim() == "0" { "--no-sandbox" } else { "" };
-    let quiet =
-        "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update";
-    let line =
-        format!("chromium --headless {sandbox} {quiet} --disable-sync --user-data-dir=profile --window-size=1200,900");
-    let dom = tool(folder, &format!("{line} --dump-dom probe.html")).stdout;
+    let dom = chromium_dom(folder, "probe.html");
     let (faults, text) = dom.split_once("<body>«").unwrap().1.split_once('»').unwrap();
     (faults.to_owned(), text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"))
 }

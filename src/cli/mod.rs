@@ -6,10 +6,12 @@ mod completions;
 mod console;
 mod derive;
 mod examples;
+mod export;
 mod input;
 mod manual;
 mod output;
 mod settings;
+mod simulate;
 mod tally;
 mod test;
 mod watch;
@@ -31,6 +33,8 @@ Examples:
   cons examples planar_pendulum > pendulum.cons   start from a worked problem
   cons pendulum.cons                              derive, check and print (short for `cons derive`)
   cons pendulum.cons --steps --standalone -o notes.tex
+  cons simulate pendulum.cons -o motion.html      see it move
+  cons export pendulum.cons --to python           the results as functions
   cons check chapters/                            every claim in a folder
   cons test chapters/ --update                    record snapshots, for `cons test chapters/` in CI
 
@@ -56,6 +60,8 @@ enum Command {
     Derive(derive::Arguments),
     Check(check::Arguments),
     Test(test::Arguments),
+    Simulate(simulate::Arguments),
+    Export(export::Arguments),
     Watch(watch::Arguments),
     Examples(examples::Arguments),
     Completions(completions::Arguments),
@@ -71,6 +77,8 @@ impl Command {
             Self::Derive(arguments) => derive::run(arguments, console),
             Self::Check(arguments) => check::run(arguments, console),
             Self::Test(arguments) => test::run(arguments, console),
+            Self::Simulate(arguments) => simulate::run(arguments, console),
+            Self::Export(arguments) => export::run(arguments, console),
             Self::Watch(arguments) => watch::run(arguments, console),
             Self::Examples(arguments) => examples::run(arguments, console),
             Self::Completions(arguments) => completions::run(arguments, console),

@@ -6,9 +6,10 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicI32, Ordering};
 
+use super::Outcome;
 use super::console::Console;
 use super::input::Input;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Fault};
 
 /// The most that Linux follows.
 const MOST_LINKS: usize = 40;
@@ -44,6 +45,17 @@ impl<'a> Destination<'a> {
             Self::StandardOutput => console.print(document),
             Self::File(path) => write_file(path, document),
         }
+    }
+
+    /// Writes the document of an input that had this fault, and passes that on. A failure leaves a file as it was.
+    pub fn deliver(&self, document: &str, fault: Option<Fault>, console: &Console) -> Outcome {
+        match self {
+            Self::File(path) if fault > Some(Fault::Limit) => {
+                console.say(&format!("{} was not written", path.display()))
+            }
+            _ => self.write(document, console)?,
+        }
+        Ok(fault)
     }
 
     /// In lower case.

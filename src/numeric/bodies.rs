@@ -62,7 +62,7 @@ impl Mechanism<'_> {
         }
     }
 
-    pub(super) fn rotation(&mut self, turns: &[Turn]) -> Rotation {
+    pub fn rotation(&mut self, turns: &[Turn]) -> Rotation {
         let identity: Rotation = [0, 1, 2].map(|i| [0, 1, 2].map(|j| if i == j { Id::ONE } else { Id::ZERO }));
         turns.iter().fold(identity, |so_far, turn| {
             let angle = self.lower(&turn.angle);

@@ -57,7 +57,7 @@ impl Locus {
         Self::of_constraints(mechanism, &all, equations, instants)
     }
 
-    pub(super) fn of_constraints(
+    pub fn of_constraints(
         mechanism: &mut Mechanism,
         constraints: &[usize],
         equations: &[(Id, Id)],
@@ -115,6 +115,16 @@ impl Locus {
     pub fn sample(&self, index: usize, octaves: usize) -> Option<Point> {
         let attempts = if self.is_single() { 1 } else { (400_000 / (self.cost() + 1)).clamp(12, 240) };
         (0..attempts).find_map(|attempt| self.attempt(index, attempt, octaves).ok())
+    }
+
+    /// Whether the state keeps to the assumed ranges.
+    pub fn admits(&self, state: &State<f64>) -> bool {
+        self.ranges.admit(state)
+    }
+
+    /// The place of an assumption that stands in the way of finding a state.
+    pub fn broken_assumption(&self) -> Option<usize> {
+        self.ranges.broken_assumptions(&*self.attempt(0, 0, 0).err()?).first().copied()
     }
 
     /// Gives the state at which it stopped, if it fails.

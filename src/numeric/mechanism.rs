@@ -105,6 +105,24 @@ impl<'a> Mechanism<'a> {
         State::zero(constants, self.coordinates.len())
     }
 
+    /// The parameters, and the functions with stand-ins, that these nodes depend on.
+    pub fn constants_in(&self, roots: Vec<Id>) -> Vec<Target> {
+        let System { parameters, functions, .. } = self.system;
+        let target = |variable| match variable {
+            Variable::Constant(index) if index < parameters.len() => {
+                Some(Target::Parameter(parameters[index].name.clone()))
+            }
+            Variable::Constant(index) => {
+                let function = &functions[(index - parameters.len()) / STAND_IN_COEFFICIENTS];
+                Some(Target::Function { name: function.name.clone(), argument: function.argument.clone() })
+            }
+            _ => None,
+        };
+        let mut targets: Vec<Target> = self.graph.variables_in(roots).into_iter().filter_map(target).collect();
+        targets.dedup();
+        targets
+    }
+
     /// A tape with one output for each of these scalars.
     pub fn tape<'e>(&mut self, scalars: impl IntoIterator<Item = &'e Expr>) -> Tape {
         let outputs = self.lower_all(scalars);

@@ -29,11 +29,12 @@ mod state;
 mod tape;
 
 pub use describe::brief;
-pub use flow::{PARTS, Step};
+pub use flow::{Flow, Halt, PARTS, Step};
 pub use graph::{Id, Node, Uses};
+pub use locus::{Instants, Locus};
 pub use mechanism::Mechanism;
 pub use meeting::Search;
-pub use real::{Precision, Real};
+pub use real::{Precision, Real, root_between};
 pub use samples::{generic_rank, samples};
 pub use scene::{MotionId, Scene, Span, Visit};
 pub use seed::Seed;

@@ -3,10 +3,14 @@
 //! The checker reads the file, samples its states and later verifies the results. The engine derives.
 //! Both start at once, so the engine loads while the checker reads.
 
+mod motion;
 mod selection;
 
 use std::io;
 use std::path::PathBuf;
+
+pub use motion::case_named;
+pub use selection::name_typed;
 
 use crate::derivation::{Derivation, Wanted};
 use crate::diagnostic::{Diagnostic, Fault};
@@ -42,6 +46,8 @@ pub struct Derived {
     pub system: System,
     pub wanted: Wanted,
     pub report: Report,
+    /// What is left of the limits.
+    allowance: Allowance,
 }
 
 /// A file that gave no report, with what is known of it.
@@ -56,6 +62,14 @@ impl Derived {
     /// The failed checks, and the claims that are refuted or undecided.
     pub fn failures(&self) -> Vec<Diagnostic> {
         [&self.report.failed_checks[..], &self.report.failed_claims].concat()
+    }
+
+    /// For output that has no place for the warning which a report would carry. `used` is a word such as "exported".
+    pub fn checked(self, used: &str) -> Result<Self, Refusal> {
+        let mut failures = self.report.failed_checks.clone();
+        let Some(last) = failures.pop() else { return Ok(self) };
+        failures.push(last.remark(format!("nothing is {used} while a formula fails its check")));
+        Err(self.refuse(failures))
     }
 
     /// For a later stage that cannot go on with this file.
@@ -94,7 +108,7 @@ impl Pipeline {
             Ok((wanted, checker.ask(&derivation, &mut allowance)?))
         };
         match derive() {
-            Ok((wanted, report)) => Ok(Derived { text, system, wanted, report }),
+            Ok((wanted, report)) => Ok(Derived { text, system, wanted, report, allowance }),
             Err(diagnostics) => Err(Refusal { diagnostics, text, system: Some(Box::new(system)) }),
         }
     }
@@ -107,6 +121,7 @@ pub fn serve_worker() {
     worker::serve(|role, parent| match role {
         Role::Checker => serve_checker(parent),
         Role::Engine => serve_engine(parent),
+        Role::Simulator => motion::serve_simulator(parent),
     });
 }
 

@@ -29,7 +29,7 @@ pub fn select(system: &System, only: &[String]) -> Result<Option<Vec<usize>>, Di
 }
 
 /// The same for `θ₁`, `theta_1`, `\theta1` and `θ[1]`.
-fn name_typed(typed: &str) -> Name {
+pub fn name_typed(typed: &str) -> Name {
     // Spelt out first, since NFKC would turn `ℓ` into `l`.
     let folded: String = Name::new(typed.trim()).ascii().nfkc().collect();
     name_of(&folded.replace('[', "_").replace([']', '\\'], ""))

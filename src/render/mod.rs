@@ -1,9 +1,12 @@
 //! Documents, formulas and errors, written out in each format.
 
 mod breaking;
+pub mod code;
 mod error;
+mod identifier;
 mod json;
 mod layout;
+pub mod motion;
 mod output;
 mod pages;
 mod source;

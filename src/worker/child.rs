@@ -36,7 +36,7 @@ pub fn serve(work: fn(Role, &Parent) -> io::Result<()>) {
     let arguments: Vec<OsString> = env::args_os().skip(1).collect();
     let words: Vec<&str> = arguments.iter().filter_map(|argument| argument.to_str()).collect();
     let [WORKER_FLAG, role, version, parent, memory] = words[..] else { return };
-    let role = [Role::Engine, Role::Checker].into_iter().find(|known| known.name() == role);
+    let role = [Role::Engine, Role::Checker, Role::Simulator].into_iter().find(|known| known.name() == role);
     let (Some(role), VERSION, Ok(parent), Ok(memory)) = (role, version, parent.parse::<u32>(), memory.parse::<u64>())
     else {
         exit(WRONG_VERSION)

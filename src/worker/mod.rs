@@ -33,6 +33,8 @@ pub enum Role {
     Engine,
     /// Reads the file and checks the results; any number may run at once.
     Checker,
+    /// Follows a motion.
+    Simulator,
 }
 
 impl Role {
@@ -40,6 +42,7 @@ impl Role {
         match self {
             Self::Engine => "engine",
             Self::Checker => "checker",
+            Self::Simulator => "simulator",
         }
     }
 }

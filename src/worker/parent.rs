@@ -34,6 +34,7 @@ pub trait Observer {
 }
 
 /// One file's limits, and how much of its time is spent.
+#[derive(Clone, Debug)]
 pub struct Allowance {
     limits: Limits,
     spent: Duration,

@@ -1,0 +1,62 @@
+//! A file of C99.
+
+use super::program::Program;
+use super::routine::{Argument, Routine};
+use super::{listed, marked};
+
+const SIGN: &str = "static double sign(double x) {\n    return (x > 0) - (x < 0);\n}\n";
+
+pub fn file(program: &Program) -> String {
+    let mut parts = vec![marked("// ", &program.heading), "#include <math.h>\n".to_owned()];
+    parts.extend(program.routines().any(|routine| routine.calls("sign")).then(|| SIGN.to_owned()));
+    parts.extend(program.results.iter().map(result));
+    parts.extend(program.motion.iter().map(|routine| motion(program, routine)));
+    parts.join("\n")
+}
+
+fn declared(argument: &Argument) -> String {
+    let name = &argument.name;
+    if argument.is_callable() { format!("double (*{name})(double)") } else { format!("double {name}") }
+}
+
+fn result(routine: &Routine) -> String {
+    let mut arguments: Vec<String> = routine.arguments.iter().map(declared).collect();
+    let (kind, value) = match &routine.outputs[..] {
+        [scalar] => ("double", format!("    return {scalar};\n")),
+        all => {
+            arguments.push(format!("double result[{}]", all.len()));
+            ("void", stored("result", all))
+        }
+    };
+    arguments.extend(arguments.is_empty().then(|| "void".to_owned()));
+    let head = listed(&format!("{kind} {}(", routine.name), &arguments, ") {");
+    format!("{}{head}\n{}{value}}}\n", marked("// ", &routine.remarks), steps(routine))
+}
+
+fn motion(program: &Program, routine: &Routine) -> String {
+    let fields: String = routine.constants().map(|argument| format!("    {};\n", declared(argument))).collect();
+    let (mut text, usage, opening) = match fields.is_empty() {
+        true => (String::new(), "it has no parameters", "(void)parameters;"),
+        false => (
+            format!("struct parameters {{\n{fields}}};\n\n"),
+            "`parameters` points to a struct parameters",
+            "const struct parameters *given = parameters;",
+        ),
+    };
+    text += &marked("// ", program.motion_remarks(routine, &format!("For GSL's gsl_odeiv2_system; {usage}.")));
+    text += &format!("int rhs(double t, const double state[], double rate[], void *parameters) {{\n    {opening}\n");
+    text += if routine.uses_time() { "" } else { "    (void)t;\n" };
+    text.extend(
+        routine.constants().map(|argument| format!("    {} = given->{};\n", declared(argument), argument.name)),
+    );
+    text.extend(program.unpacked(routine).map(|(name, place)| format!("    double {name} = state[{place}];\n")));
+    format!("{text}{}{}    return 0;\n}}\n", steps(routine), stored("rate", &routine.outputs))
+}
+
+fn steps(routine: &Routine) -> String {
+    routine.steps.iter().map(|(name, formula)| format!("    double {name} = {formula};\n")).collect()
+}
+
+fn stored(array: &str, formulas: &[String]) -> String {
+    formulas.iter().enumerate().map(|(place, formula)| format!("    {array}[{place}] = {formula};\n")).collect()
+}

@@ -1,0 +1,161 @@
+//! The curve or the surface that a point is confined to, traced by virtual displacements.
+
+use glam::DVec3;
+
+use super::rig::{Displacement, Spot};
+use super::{Figure, Path, Studio};
+use crate::numeric::State;
+
+/// In each direction.
+const MOST_POINTS: usize = 200;
+/// A curve is followed for this many times the size of the motion, in steps of at most this share of it.
+const REACH: f64 = 14.0;
+const STRIDE: f64 = 0.1;
+/// The angle by which a step may miss its aim.
+const MOST_BEND: f64 = 0.06;
+const NET_LINES: usize = 10;
+const NET_REACH: f64 = 1.6;
+/// Each point of a moving guide is stored for each frame.
+const MOST_MOVING_POINTS: usize = 400_000;
+
+/// Which way to go on, among those in which a point can move.
+#[derive(Clone, Copy, PartialEq)]
+enum Heading {
+    Along,
+    Level,
+    Steepest,
+}
+
+/// A direction in which the point can move, with the change of the coordinates for each unit of length.
+type Way = (DVec3, Vec<f64>);
+
+impl Studio<'_> {
+    /// False if the point is free in its space.
+    pub(super) fn guide(&self, spot: Spot, figure: &mut Figure) -> bool {
+        let start = &self.neighbours[self.neighbours.len() / 2];
+        match self.ways(spot, start).len() {
+            1 => figure.guides.push(self.path(spot, self.curve(spot, start, Heading::Along))),
+            // The floor under a wheel is drawn anyway, and a moving net would be too large to store.
+            2 if figure.dimensions == 3 && matches!(spot, Spot::Fixed(..)) && !self.is_driven => {
+                for (across, along) in [(Heading::Steepest, Heading::Level), (Heading::Level, Heading::Steepest)] {
+                    let seeds = self.evenly(spot, self.net_line(spot, start, across));
+                    figure.nets.extend(seeds.iter().map(|seed| self.path(spot, self.net_line(spot, seed, along))));
+                }
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// At right angles to each other. A contact moves as the centre of its wheel does.
+    fn ways(&self, spot: Spot, state: &State<f64>) -> Vec<Way> {
+        let arm = if let Spot::Fixed(_, arm) = spot { arm } else { DVec3::ZERO };
+        let mut ways: Vec<Way> = Vec::new();
+        for Displacement { mut change, poses } in self.rig.displacements(state) {
+            let whole = poses[spot.body()].velocity_of(arm);
+            let mut rest = whole;
+            for (direction, known) in &ways {
+                let share = rest.dot(*direction);
+                rest -= share * *direction;
+                change.iter_mut().zip(known).for_each(|(own, known)| *own -= share * known);
+            }
+            if rest.length() > 1e-6 * whole.length() {
+                ways.push((rest.normalize(), change.into_iter().map(|own| own / rest.length()).collect()));
+            }
+        }
+        ways
+    }
+
+    /// Through the state, as far as it goes in both directions.
+    fn curve(&self, spot: Spot, state: &State<f64>, heading: Heading) -> Vec<State<f64>> {
+        let (ahead, is_closed) = self.branch(spot, state, heading, 1.0);
+        let behind = if is_closed { Vec::new() } else { self.branch(spot, state, heading, -1.0).0 };
+        behind.into_iter().rev().chain([state.clone()]).chain(ahead).collect()
+    }
+
+    /// The states after this one, and whether they come back to it.
+    fn branch(&self, spot: Spot, start: &State<f64>, heading: Heading, sense: f64) -> (Vec<State<f64>>, bool) {
+        let origin = self.rig.place(spot, start);
+        let (mut states, mut place, mut last) = (Vec::new(), origin, None);
+        let (mut stride, mut length) = (STRIDE * self.size, 0.0);
+        while states.len() < MOST_POINTS && length < REACH * self.size && stride > 1e-5 * self.size {
+            let state = states.last().unwrap_or(start);
+            let Some((direction, change)) = self.way(spot, state, heading) else { break };
+            let sense = last.map_or(sense, |last: DVec3| last.dot(direction).signum());
+            let next = self.rig.displaced(state, &change, sense * stride);
+            let next = next.map(|next| (self.rig.place(spot, &next) - place, next));
+            let keeps_aim = |step: &DVec3| {
+                let passes_summit =
+                    last.is_some_and(|last| last.dot(self.up) * step.dot(self.up) < -1e-12 * stride * stride);
+                !(heading == Heading::Steepest && passes_summit)
+                    && step.angle_between(sense * direction) < MOST_BEND
+                    && (0.1..4.0).contains(&(step.length() / stride))
+            };
+            let Some((step, next)) = next.filter(|(step, _)| keeps_aim(step)) else {
+                stride /= 2.0;
+                continue;
+            };
+            (place, length, last) = (place + step, length + step.length(), Some(step));
+            if states.len() > 8 && place.distance(origin) < step.length() {
+                states.extend([next, start.clone()]);
+                return (states, true);
+            }
+            states.push(next);
+            stride = (stride * 1.3).min(STRIDE * self.size.max(place.distance(origin)));
+        }
+        (states, false)
+    }
+
+    fn way(&self, spot: Spot, state: &State<f64>, heading: Heading) -> Option<Way> {
+        let mut ways = self.ways(spot, state);
+        let [(first, first_change), (second, second_change)] = &ways[..] else {
+            return ways.pop().filter(|_| heading == Heading::Along);
+        };
+        let normal = first.cross(*second);
+        let level = Some(normal.cross(self.up)).filter(|level| level.length() > 1e-9);
+        let level = level.unwrap_or_else(|| self.up.any_orthonormal_vector()).normalize();
+        let direction = if heading == Heading::Level { level } else { normal.cross(level) };
+        let blend = |(a, b): (&f64, &f64)| a * direction.dot(*first) + b * direction.dot(*second);
+        Some((direction, first_change.iter().zip(second_change).map(blend).collect()))
+    }
+
+    /// A curve that does not close is cut to the part of it that is near the motion.
+    fn net_line(&self, spot: Spot, state: &State<f64>, heading: Heading) -> Vec<State<f64>> {
+        let curve = self.curve(spot, state, heading);
+        let (start, reach) = (self.rig.place(spot, &self.frames[0]), NET_REACH * self.size);
+        let is_far = |state: &State<f64>| self.rig.place(spot, state).distance(start) > reach;
+        match curve.first() == curve.last() {
+            true => curve,
+            false => curve.split(is_far).max_by_key(|run| run.len()).unwrap_or_default().to_vec(),
+        }
+    }
+
+    /// Some of the states, about evenly spaced along their curve.
+    fn evenly(&self, spot: Spot, curve: Vec<State<f64>>) -> Vec<State<f64>> {
+        let placed: Vec<_> = curve.into_iter().map(|state| (self.rig.place(spot, &state), state)).collect();
+        let gap = placed.windows(2).map(|pair| pair[0].0.distance(pair[1].0)).sum::<f64>() / NET_LINES as f64;
+        let (mut chosen, mut due) = (Vec::new(), gap / 2.0);
+        for pair in placed.windows(2) {
+            due -= pair[0].0.distance(pair[1].0);
+            if due <= 0.0 {
+                due += gap;
+                chosen.push(pair[1].1.clone());
+            }
+        }
+        chosen
+    }
+
+    fn path(&self, spot: Spot, states: Vec<State<f64>>) -> Path {
+        if !self.is_driven {
+            return states.iter().map(|state| vec![self.rig.place(spot, state)]).collect();
+        }
+        let every = (states.len() * self.frames.len()).div_ceil(MOST_MOVING_POINTS);
+        let mut states: Vec<_> = states.iter().step_by(every).chain(states.last()).cloned().collect();
+        let mut path: Path = vec![Vec::new(); states.len()];
+        for frame in self.frames {
+            self.rig.carry(&mut states, frame.time);
+            path.iter_mut().zip(&states).for_each(|(track, state)| track.push(self.rig.place(spot, state)));
+        }
+        path
+    }
+}
