@@ -75,7 +75,7 @@ pub struct Builder<'a> {
     /// The names being worked out, outermost first.
     pub pending: Vec<(Name, Span)>,
     pub depth: usize,
-    work: usize,
+    work: Cell<usize>,
     errors: Vec<Diagnostic>,
     /// A statement in a loop, or an undeclared name, is reported once.
     reported: FxHashSet<Span>,
@@ -138,7 +138,7 @@ impl<'a> Builder<'a> {
             values: FxHashMap::default(),
             pending: Vec::new(),
             depth: 0,
-            work: 0,
+            work: Cell::new(0),
             errors: ast.errors.clone(),
             reported: FxHashSet::default(),
             missing: FxHashSet::default(),
@@ -195,20 +195,25 @@ impl<'a> Builder<'a> {
     }
 
     pub fn exhausted(&self) -> bool {
-        self.errors.len() >= ERRORS || self.work > TERMS.most
+        self.errors.len() >= ERRORS || self.work() > TERMS.most
     }
 
     /// Counts work against the limit, which is reported once.
     pub fn charge(&mut self, terms: usize, span: Span) -> Outcome<()> {
-        if self.work > TERMS.most {
+        if self.work() > TERMS.most {
             return Err(Stop::Reported);
         }
-        self.work += terms;
-        Ok(TERMS.check(self.work, span)?)
+        self.work.set(self.work() + terms);
+        Ok(TERMS.check(self.work(), span)?)
+    }
+
+    /// Counts work that has no place of its own. The next charge reports the limit.
+    pub fn tally(&self, terms: usize) {
+        self.work.set(self.work() + terms.min(TERMS.most.saturating_sub(self.work())));
     }
 
     pub fn work(&self) -> usize {
-        self.work
+        self.work.get()
     }
 
     pub fn with_local<T>(&mut self, name: &Name, local: Local, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -241,7 +246,7 @@ impl<'a> Builder<'a> {
         let mut reader = Reader::new(self.source, &self.scope, locals, &mut self.missing);
         let result = read(&mut reader);
         let (errors, failed, tokens) = reader.finish();
-        self.work += tokens.min(TERMS.most.saturating_sub(self.work));
+        self.tally(tokens);
         errors.into_iter().for_each(|error| self.report(error));
         if failed { Err(Stop::Reported) } else { Ok(result?) }
     }

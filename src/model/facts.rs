@@ -217,7 +217,9 @@ impl Builder<'_> {
     /// The coordinates that these expressions are written with, in order of first use.
     pub fn coordinates_in<'e>(&self, roots: impl IntoIterator<Item = &'e Expr>) -> Vec<Name> {
         let mut names = Vec::new();
-        for node in Expr::nodes_of(roots) {
+        let nodes = Expr::nodes_of(roots);
+        self.tally(nodes.len() / 4);
+        for node in nodes {
             match node.kind() {
                 Kind::Symbol(name) if self.scope.role(name).is_some_and(Role::is_coordinate) => {
                     names.push(name.clone())

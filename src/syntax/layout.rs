@@ -139,6 +139,10 @@ pub fn statement_end(clean: &Clean, start: usize, is_loop: bool) -> Result<usize
             ('\n', None) if !continues(&text[start..last]) => return Ok(place),
             (';' | '}', None) => return Ok(place),
             ('{', None) if is_loop => return Ok(place),
+            ('\u{1b}', _) => {
+                let error = Diagnostic::input("this is a terminal's colour code").at(span(place));
+                return Err(error.hint("copy the text without colours"));
+            }
             ('(' | '[' | '{', _) => {
                 open.push((place, letter));
                 NESTING.check(open.len(), span(place))?;

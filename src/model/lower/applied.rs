@@ -66,7 +66,10 @@ impl Builder<'_> {
                 );
             }
         }
-        let is_angle = |body: &Body| matches!(&body.shape, Shape::Planar { angle, .. } if std::slice::from_ref(angle) == freed.parts());
+        let is_angle = |body: &Body| match (&body.shape, freed.parts()) {
+            (Shape::Planar { angle, .. }, [place]) => angle == place,
+            _ => false,
+        };
         if !self.system.bodies.iter().any(is_angle) {
             let along = |builder: &Self, name: &Name| {
                 weights.dot(&freed.map(|part| builder.freed_slope(part, Expr::symbol(name), *by_speed)))

@@ -208,22 +208,33 @@ fn settled(mut all: Vec<Assignment>, span: Span) -> Outcome<Given> {
     all.reverse();
     all.retain(|assignment| seen.insert(assignment.target.clone()));
     all.reverse();
-    let mut open: Vec<_> = all
-        .iter()
-        .filter(|one| one.value.as_number().is_none())
-        .map(|one| (key(&one.target), mentions(&one.value)))
-        .collect();
-    loop {
-        let waiting: FxHashSet<_> = open.iter().map(|(target, _)| target.clone()).collect();
-        open.retain(|(_, mentioned)| mentioned.iter().any(|other| waiting.contains(other)));
-        if open.is_empty() {
-            return Ok(Given(all));
-        }
-        if open.len() == waiting.len() {
-            let names: Vec<_> = open.iter().take(8).map(|(target, _)| key_text(target)).collect();
-            return refuse(format!("these values go round in a circle: {}", names.join(", ")), span);
+    let circle = unsettled(&all);
+    if circle.is_empty() {
+        return Ok(Given(all));
+    }
+    let names: Vec<_> = circle.into_iter().take(8).map(|place| key_text(&key(&all[place].target))).collect();
+    refuse(format!("these values go round in a circle: {}", names.join(", ")), span)
+}
+
+/// The places of the values that are left once all that rest on settled ones are taken away.
+fn unsettled(all: &[Assignment]) -> Vec<usize> {
+    let open = || all.iter().enumerate().filter(|(_, one)| one.value.as_number().is_none());
+    let places: FxHashMap<_, _> = open().map(|(place, one)| (key(&one.target), place)).collect();
+    let (mut waits, mut users) = (vec![0_usize; all.len()], vec![Vec::new(); all.len()]);
+    for (place, one) in open() {
+        for needed in mentions(&one.value).iter().filter_map(|mentioned| places.get(mentioned)) {
+            waits[place] += 1;
+            users[*needed].push(place);
         }
     }
+    let mut ready: Vec<_> = (0..all.len()).filter(|place| waits[*place] == 0).collect();
+    while let Some(place) = ready.pop() {
+        for user in &users[place] {
+            waits[*user] -= 1;
+            ready.extend((waits[*user] == 0).then_some(*user));
+        }
+    }
+    (0..all.len()).filter(|place| waits[*place] > 0).collect()
 }
 
 fn key(target: &Target) -> Expr {

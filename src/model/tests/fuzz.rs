@@ -6,10 +6,12 @@ use super::{build, files, with_deep_stack};
 use crate::model::read::Builtin;
 use crate::syntax::{KEYWORDS, decode};
 
-const FRAGMENTS: &str = "( ) [ ] { } | || , : ; = == >= <= ~= < != + - * / ^ ** · × √ ° deg ' '' ″ ² ⁻¹ ₀ ₁ _ . .. # \" “ \\ \
-    \\theta \\sin \u{307} \u{308} \u{200b} \u{feff} 𝑥 ½ ℓ é 0 1 2 -1 0.5 1e9 1e-999 99999 9223372036854775807 (0) (t) [1] [i] \
-    [0] [i,j] (0,0) (0,0,0) () t π e i n x y θ m l g bob rod data where in not on real at mass inertia angle rotation rz(φ) \
-    sin sqrt ln atan2 abs f(x) f'(x) conserved holonomic [kg] [m^(1/2)] [1/s] ^1000 ^0 /0 1..n sum(i\tin\t1..n,";
+const FRAGMENTS: &str = "\
+    ( ) [ ] { } | || , : ; = == >= <= ~= < != + - * / ^ ** · × √ ° deg ' '' ″ ² ⁻¹ ₀ ₁ _ . .. # \" “ \\ \\theta \
+    \\sin \u{307} \u{308} \u{200b} \u{feff} 𝑥 ½ ℓ é 0 1 2 -1 0.5 1e9 1e-999 99999 9223372036854775807 (0) (t) [1] \
+    [i] [0] [i,j] (0,0) (0,0,0) () t π e i n x y θ m l g bob rod data where in not on real at mass inertia angle \
+    rotation rz(φ) sin sqrt ln atan2 abs f(x) f'(x) conserved holonomic [kg] [m^(1/2)] [1/s] ^1000 ^0 /0 1..n \
+    sum(i\tin\t1..n,";
 
 struct Mutator {
     state: u64,

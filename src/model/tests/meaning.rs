@@ -220,3 +220,10 @@ fn a_broken_declaration_raises_no_errors_at_its_uses() {
     let errors = build("param m g\nparticle p: mass m, at x\ngravity -g\nderive mg\nderive k", &[]).unwrap_err();
     assert_eq!(errors.iter().map(|error| &error.message[..12]).collect::<Vec<_>>(), ["expected `,`", "`k` is not d"]);
 }
+
+#[test]
+fn a_long_chain_of_values_is_no_circle() {
+    let chain = "coord x\nparam k[2001]\nfor i in 1..2000 { param k[i]; case c: k[i] = k[i + 1] }";
+    assert_eq!(system(chain).cases[0].given.0.len(), 2000);
+    assert!(build(&format!("{chain}\ncase c: k[2001] = k[1]"), &[]).unwrap_err()[0].message.contains("circle"));
+}

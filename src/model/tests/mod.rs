@@ -73,3 +73,15 @@ fn the_editor_grammar_knows_every_word() {
     crate::expr::Function::ALL.iter().for_each(|(_, name)| lists("function", name));
     super::read::Builtin::all().for_each(|builtin| lists("quantity", builtin.name()));
 }
+
+#[test]
+fn each_use_of_a_large_name_counts_against_the_limit() {
+    with_deep_stack(|| {
+        let text = "
+            coord x
+            let a[0] = x
+            for i in 1..1000 { let a[i] = a[i - 1] + a[i - 1] }
+            for i in 1..20000 { constraint c[i]: a[1000] = 1 }";
+        assert!(build(text, &[]).unwrap_err()[0].message.contains("the terms"));
+    });
+}

@@ -74,6 +74,10 @@ fn numbers_stand_for_parameters_only_under_data() {
 
 #[test]
 fn the_multiplier_of_a_rolling_constraint_is_a_force() {
-    let text_of = "param m [kg], a, I\nbody disc: mass m, inertia I, at x, angle φ\nconstraint roll: x' = a φ'\nderive multiplier(roll)";
-    assert_eq!(text(&build(text_of, &[]).unwrap().questions[0].unit), "N");
+    let disc = "
+        param m [kg], a, I
+        body disc: mass m, inertia I, at x, angle φ
+        constraint roll: x' = a φ'
+        derive multiplier(roll)";
+    assert_eq!(text(&build(disc, &[]).unwrap().questions[0].unit), "N");
 }

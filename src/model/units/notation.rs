@@ -152,7 +152,8 @@ pub enum Measure {
 
 /// The unit that a physicist would write, unless the dimension has an unknown in it.
 pub fn natural_unit(dimension: &Dimension, measure: Measure) -> Option<Unit> {
-    let named: [(&[i32], &[(&str, i32)]); 4] = [
+    type Symbols = &'static [(&'static str, i32)];
+    let named: [(&[i32], Symbols); 4] = [
         (&[1, 1, -2], &[("N", 1)]),
         (&[1, 2, -2], if measure == Measure::Torque { &[("N", 1), ("m", 1)] } else { &[("J", 1)] }),
         (&[1, 2, -3], &[("W", 1)]),
