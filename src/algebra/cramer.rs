@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::linear::Row;
 use super::value::reduced;
-use super::{Budget, Judge, Poly, Unsolved, Value, dependencies};
+use super::{Budget, Effort, Judge, Poly, Unsolved, Value, dependencies};
 
 /// The minors of a larger core are too many to form.
 const LARGEST_CORE: usize = 12;
@@ -48,7 +48,7 @@ pub(super) fn solve(
     rows: &[&Row],
     open: &[Value],
     judge: &Judge,
-    budget: Budget,
+    effort: Effort,
 ) -> Result<Vec<(usize, Value)>, Unsolved> {
     let at_point = |row: &&Row| row.entries.iter().map(|(column, entry)| (*column, judge.point.value(entry))).collect();
     let independent = rows.iter().zip(dependencies(rows.iter().map(at_point)));
@@ -72,11 +72,17 @@ pub(super) fn solve(
         let entries = columns.iter().map(|column| row.entries.get(column).cloned().unwrap_or_default());
         Value::common_denominator(&entries.chain([row.at(&known)]).collect::<Vec<_>>()).0
     };
-    let minors = minors(&rows.iter().map(augmented).collect::<Vec<_>>(), budget)?;
-    let size = columns.len();
+    let (augmented, size): (Vec<_>, _) = (rows.iter().map(augmented).collect(), columns.len());
+    let square: Vec<_> = augmented.iter().map(|row| row[..size].to_vec()).collect();
+    let determinant = (judge.tidy)(&minors(&square, effort.budget)?.into_values().next().unwrap_or_default().into());
+    let is_too_long = |poly: &Poly, times: usize| poly.len() > effort.longest_divisor.saturating_mul(times);
+    let above = determinant.numerator();
+    if is_too_long(above, 8) || above.factors_by_relations().1.iter().any(|(factor, _)| is_too_long(factor, 1)) {
+        return Err(Unsolved::TooLarge);
+    }
+    let (inverse, minors) = (determinant.inverse()?, minors(&augmented, effort.budget)?);
     let without =
         |column: usize| Value::from(minors.get(&(((2 << size) - 1) ^ 1 << column)).cloned().unwrap_or_default());
-    let inverse = (judge.tidy)(&without(size)).inverse()?;
     let unknown = |(place, column): (usize, &usize)| {
         let value = &(judge.tidy)(&without(place)) * &inverse;
         (*column, if (size - place) % 2 == 1 { -&value } else { value })

@@ -14,6 +14,14 @@ pub struct Judge<'a> {
     pub tidy: &'a dyn Fn(&Value) -> Value,
 }
 
+/// How far a closed form is pursued.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub budget: Budget,
+    /// The most terms that a factor of a determinant may have.
+    pub longest_divisor: usize,
+}
+
 #[derive(Debug)]
 pub enum Unsolved {
     TooLarge,
@@ -196,7 +204,7 @@ pub fn solve_closed(
     equations: &[Value],
     unknowns: &[Var],
     judge: &Judge,
-    budget: Budget,
+    effort: Effort,
 ) -> Result<Vec<Value>, Unsolved> {
     let mut system = Elimination::new(equations, unknowns, judge);
     let grade = |_: &Elimination, _, _, entry: &Value| match entry.numerator().len() {
@@ -206,7 +214,7 @@ pub fn solve_closed(
     for round in 0..2 {
         while let Some(pivot) = system.next_pivot(grade) {
             system.pivot(pivot, unchanged)?;
-            if budget.is_spent() {
+            if effort.budget.is_spent() {
                 return Err(Unsolved::TooLarge);
             }
         }
@@ -217,7 +225,7 @@ pub fn solve_closed(
     let mut values: Vec<Value> = unknowns.iter().map(|var| (*var).into()).collect();
     for block in system.blocks() {
         let rows: Vec<_> = block.iter().map(|place| &system.rows[place]).collect();
-        for (column, value) in cramer::solve(&rows, &values, judge, budget)? {
+        for (column, value) in cramer::solve(&rows, &values, judge, effort)? {
             values[column] = value;
         }
     }

@@ -35,7 +35,7 @@ pub use calculus::Derivative;
 pub use convert::Reader;
 pub use engine::Ratio;
 pub use groebner::follows_from;
-pub use linear::{Judge, Unsolved, solve_closed, solve_stepwise};
+pub use linear::{Effort, Judge, Unsolved, solve_closed, solve_stepwise};
 pub use point::Point;
 pub use poly::{Monomial, Poly};
 pub use rank::dependencies;

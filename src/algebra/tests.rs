@@ -146,7 +146,9 @@ fn both_solvers_agree_and_the_closed_form_has_no_pivot_for_a_pole() {
         let equations = [read("x cos θ - y sin θ - a"), read("x sin θ + y cos θ - b")];
         let (unknowns, point) = ([leaf("x"), leaf("y")], Point::default());
         let judge = Judge { point: &point, tidy: &Value::clone };
-        let closed = solve_closed(&equations, &unknowns, &judge, Budget::of(10_000)).unwrap();
+        let closed =
+            solve_closed(&equations, &unknowns, &judge, Effort { budget: Budget::of(10_000), longest_divisor: 10 })
+                .unwrap();
         assert_eq!(closed, [read("a cos θ + b sin θ"), read("b cos θ - a sin θ")]);
         for (steps, closed) in solve_stepwise(&equations, &unknowns, 0, &judge).unwrap().iter().zip(&closed) {
             assert!((steps - closed).unfolded(Budget::of(10_000)).unwrap().is_zero());

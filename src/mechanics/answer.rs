@@ -5,7 +5,7 @@ use super::failure::{Failure, Outcome};
 use super::leaves::has_initial_values;
 use super::setting::Setting;
 use super::solve::without_unknowns;
-use super::writer::HEAVIEST_ALONE;
+
 use crate::algebra::{Atom, Role, Value, Var};
 use crate::derivation::{Answer, CaseForm, Closed, Form, LawKind};
 use crate::expr::Frame;
@@ -15,8 +15,7 @@ use crate::model::{Given, Question, Target};
 #[derive(Clone)]
 struct Draft {
     components: Vec<Value>,
-    /// A heavy scalar again, with the parts of its derivation held.
-    in_steps: Option<Value>,
+
     by: Vec<LawKind>,
     closed: Vec<Closed>,
 }
@@ -36,7 +35,7 @@ impl Writer<'_, '_> {
     }
 
     fn form(&mut self, question: &Question, draft: &Draft, setting: &Setting) -> Outcome<Form> {
-        let printed = self.print_or_steps(&question.value, &draft.components, draft.in_steps.as_ref(), setting)?;
+        let printed = self.print(&question.value, &draft.components, setting)?;
         let conditions = self.conditions.of(&printed);
         Ok(Form {
             printed,
@@ -56,15 +55,7 @@ impl Writer<'_, '_> {
                 None => value,
             });
         }
-        let mut in_steps = None;
-        if matches!(&components[..], [scalar] if scalar.weight() > HEAVIEST_ALONE)
-            && closed.is_empty()
-            && question.in_terms_of.is_none()
-        {
-            let steps = mechanism.resolve_in_steps(&mechanism.value(&question.value, Frame::Chart)?);
-            in_steps = steps.ok().flatten().and_then(|steps| setting.apply(&steps).ok());
-        }
-        Ok(Draft { components, in_steps, by: Vec::new(), closed })
+        Ok(Draft { components, by: Vec::new(), closed })
     }
 
     fn in_initial_values(&self, question: &Question, state: &Draft, setting: &Setting) -> Outcome<Option<Draft>> {
@@ -93,7 +84,7 @@ impl Writer<'_, '_> {
             // Constraints may disguise that the result is just its own initial value.
             eliminated => constant().or(eliminated),
         };
-        Ok(components.map(|components| Draft { components, in_steps: None, by, closed: Vec::new() }))
+        Ok(components.map(|components| Draft { components, by, closed: Vec::new() }))
     }
 
     /// `None` where the case does not change the result, or `solve` or `modes` has no answer under it.
@@ -119,7 +110,7 @@ impl Writer<'_, '_> {
             let draft = match last.closed.is_empty() {
                 true => Draft {
                     components: last.components.iter().map(|own| setting.apply(own)).collect::<Outcome<_>>()?,
-                    in_steps: last.in_steps.as_ref().and_then(|steps| setting.apply(steps).ok()),
+
                     ..last.clone()
                 },
                 false => self.in_state(question, &setting)?,

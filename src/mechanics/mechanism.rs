@@ -50,8 +50,8 @@ pub struct Mechanism<'a> {
     pub(super) equations: Lazy<Equations>,
     pub(super) mobility: Lazy<Mobility>,
     pub(super) motion: Lazy<Motion>,
-    /// The motion in steps, where it is also known in closed form.
-    pub(super) steps: Lazy<Motion>,
+    /// In closed form, where the motion itself is kept in steps.
+    pub(super) motion_in_full: Lazy<Option<Motion>>,
     pub(super) rank_proof: Lazy<bool>,
     pub(super) candidates: Lazy<Vec<Candidate>>,
 }
@@ -74,7 +74,7 @@ impl<'a> Mechanism<'a> {
             equations: Lazy::default(),
             mobility: Lazy::default(),
             motion: Lazy::default(),
-            steps: Lazy::default(),
+            motion_in_full: Lazy::default(),
             rank_proof: Lazy::default(),
             candidates: Lazy::default(),
         };

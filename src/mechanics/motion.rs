@@ -13,14 +13,19 @@ use super::constraints::Row;
 use super::failure::{Failure, Outcome, listed};
 use super::leaves::unknowns_in;
 use super::mechanism::Lazy;
-use crate::algebra::{self, Budget, Judge, Point, Poly, Ratio, Role, Substitution, Undefined, Unsolved, Value, Var};
+use super::setting::PROOF_WORK;
+use crate::algebra::{
+    self, Budget, Effort, Judge, Point, Poly, Ratio, Role, Substitution, Undefined, Unsolved, Value, Var,
+};
 use crate::diagnostic::Diagnostic;
 use crate::expr::{Expr, Frame, Kind, Quantity};
 use crate::model::ConstraintKind;
 
 /// The work that a closed form may take: this much, and some more for each equation.
 const CLOSED_FORM_WORK: (u64, u64) = (12_000, 300);
-/// A closed form heavier than this reads better as steps.
+/// A closed form reads better as steps if a factor of its determinant has more terms than this,
+const LONGEST_DIVISOR: usize = 10;
+/// or if it is heavier than this.
 const HEAVIEST_CLOSED_FORM: usize = 700;
 
 pub struct Motion {
@@ -34,6 +39,10 @@ pub struct Motion {
 }
 
 impl Motion {
+    fn is_readable(&self) -> bool {
+        self.solved.borrow().values().all(|value| value.weight() <= HEAVIEST_CLOSED_FORM)
+    }
+
     fn new(unknowns: &[Var], values: Vec<Value>, is_closed: bool) -> Self {
         let leaves_some_open = values.iter().any(|value| !unknowns_in(value).is_empty());
         let solved = RefCell::new(unknowns.iter().copied().zip(values).collect());
@@ -53,9 +62,14 @@ fn common_scale(row: &Row) -> Value {
 
 impl Mechanism<'_> {
     pub fn motion(&self) -> Outcome<&Motion> {
-        self.motion.get(|| match self.closed_motion()? {
-            Some(motion) => Ok(motion),
-            None => self.stepwise_motion(),
+        self.motion.get(|| {
+            match self
+                .closed_motion(Self::readable(self.leaves.model.len() + self.rows.len()))?
+                .filter(Motion::is_readable)
+            {
+                Some(motion) => Ok(motion),
+                None => self.stepwise_motion(),
+            }
         })
     }
 
@@ -67,13 +81,14 @@ impl Mechanism<'_> {
         }))
     }
 
-    fn closed_budget(equations: usize) -> Budget {
-        Budget::of(CLOSED_FORM_WORK.0 + CLOSED_FORM_WORK.1 * equations as u64)
+    fn readable(equations: usize) -> Effort {
+        let budget = Budget::of(CLOSED_FORM_WORK.0 + CLOSED_FORM_WORK.1 * equations as u64);
+        Effort { budget, longest_divisor: LONGEST_DIVISOR }
     }
 
     pub fn solve_either_way(&self, equations: &[Value], unknowns: &[Var]) -> Outcome<Vec<Value>> {
         Ok(self.with_judge(|judge| {
-            match algebra::solve_closed(equations, unknowns, judge, Self::closed_budget(equations.len())) {
+            match algebra::solve_closed(equations, unknowns, judge, Self::readable(equations.len())) {
                 Err(Unsolved::TooLarge) => algebra::solve_stepwise(equations, unknowns, 0, judge),
                 closed => closed,
             }
@@ -85,7 +100,7 @@ impl Mechanism<'_> {
         self.rate(&self.in_chart(&self.leaves.model[coordinate].speed.into())?)
     }
 
-    fn closed_motion(&self) -> Outcome<Option<Motion>> {
+    fn closed_motion(&self, effort: Effort) -> Outcome<Option<Motion>> {
         let model = &self.leaves.model;
         let chart_terms =
             model.iter().map(|jet| Ok(self.in_chart(&jet.position.into())?.terms())).sum::<Outcome<usize>>()?;
@@ -104,13 +119,8 @@ impl Mechanism<'_> {
         }
         let unknowns: Vec<_> =
             self.leaves.state.iter().map(|jet| jet.acceleration).chain(self.leaves.multipliers.clone()).collect();
-        match self.with_judge(|judge| {
-            algebra::solve_closed(&equations, &unknowns, judge, Self::closed_budget(equations.len()))
-        })? {
-            Ok(values) => {
-                let is_readable = values.iter().all(|value| value.weight() <= HEAVIEST_CLOSED_FORM);
-                Ok(is_readable.then(|| Motion::new(&unknowns, values, true)))
-            }
+        match self.with_judge(|judge| algebra::solve_closed(&equations, &unknowns, judge, effort))? {
+            Ok(values) => Ok(Some(Motion::new(&unknowns, values, true))),
             Err(Unsolved::TooLarge) => Ok(None),
             Err(unsolved) => Err(self.no_motion(unsolved)),
         }
@@ -198,12 +208,15 @@ impl Mechanism<'_> {
         if unknowns_in(value).is_empty() { Ok(value.clone()) } else { self.resolve_by(value, self.motion()?) }
     }
 
-    /// Where the solution is in closed form, the same value by way of C, with its parts held.
-    pub fn resolve_in_steps(&self, value: &Value) -> Outcome<Option<Value>> {
-        if !self.motion()?.is_closed || self.rows.len() < 2 || unknowns_in(value).is_empty() {
-            return Ok(None);
+    /// The same with no intermediate, for a proof, if the closed form is within reach.
+    pub fn resolve_in_full(&self, value: &Value) -> Outcome<Option<Value>> {
+        if self.motion()?.is_closed || unknowns_in(value).is_empty() {
+            return self.resolve(value).map(Some);
         }
-        self.determinate(&self.resolve_by(value, self.steps.get(|| self.stepwise_motion())?)?).map(Some)
+        let in_full = self
+            .motion_in_full
+            .get(|| self.closed_motion(Effort { budget: Budget::of(PROOF_WORK), longest_divisor: usize::MAX }))?;
+        in_full.as_ref().map(|motion| self.resolve_by(value, motion)).transpose()
     }
 
     fn resolve_by(&self, value: &Value, motion: &Motion) -> Outcome<Value> {

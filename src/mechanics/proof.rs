@@ -95,7 +95,13 @@ impl Mechanism<'_> {
 
     /// Resolved, with the setting's values in and no intermediate left, if that is not too large.
     fn explicit(&self, value: &Value, setting: &Setting) -> Outcome<Option<Value>> {
-        Ok(setting.apply(&self.resolve(value)?.without_removable_poles())?.unfolded(Budget::of(PROOF_WORK)))
+        // With numbers for everything, a chain of intermediates collapses at once.
+        let in_steps = setting.apply(&self.resolve(value)?.without_removable_poles())?;
+        if let Some(short) = in_steps.unfolded(Budget::of(PROOF_WORK / 30)) {
+            return Ok(Some(short));
+        }
+        let in_full = self.resolve_in_full(value)?.map(|in_full| setting.apply(&in_full)).transpose()?;
+        Ok(in_full.unwrap_or(in_steps).unfolded(Budget::of(PROOF_WORK)))
     }
 
     /// Whether the constraints and the equations of motion show that it is zero.
@@ -131,7 +137,8 @@ impl Mechanism<'_> {
     /// Whether its rate vanishes identically, under a setting of constants.
     pub fn shows_conserved(&self, quantity: &Expr, constants: &Setting) -> Outcome<bool> {
         let rate = self.value(&quantity.clone().rate(), Frame::Chart)?;
-        Ok(self.vanishes(&rate, constants)? && self.is_continuous(&self.resolve(&self.value(quantity, Frame::Model)?)?, constants)?)
+        Ok(self.vanishes(&rate, constants)?
+            && self.is_continuous(&self.resolve(&self.value(quantity, Frame::Model)?)?, constants)?)
     }
 
     /// Whether it is constant on the motions from given initial values.

@@ -14,9 +14,6 @@ use crate::present::Presenter;
 /// A value heavier than this is left out where it is only an aside, as a law's formula is.
 pub const HEAVIEST_ASIDE: usize = 300;
 
-/// A closed form heavier than this has to beat the same result in steps.
-pub const HEAVIEST_ALONE: usize = 150;
-
 pub struct Writer<'m, 'a> {
     pub mechanism: &'m Mechanism<'a>,
     pub conditions: Conditions<'m, 'a>,
@@ -49,24 +46,13 @@ impl<'m, 'a> Writer<'m, 'a> {
 
     /// The best form of a scalar or a vector, into which the setting's values have been put.
     pub fn print(&mut self, meaning: &Expr, components: &[Value], setting: &Setting) -> Outcome<Expr> {
-        self.print_or_steps(meaning, components, None, setting)
-    }
-
-    /// The same, where a scalar may also be written as `in_steps`.
-    pub fn print_or_steps(
-        &mut self,
-        meaning: &Expr,
-        components: &[Value],
-        in_steps: Option<&Value>,
-        setting: &Setting,
-    ) -> Outcome<Expr> {
         let spellings = |value: &Value| {
             // Values can collapse a chain of intermediates to something short.
             let collapsed = (!setting.given.0.is_empty()).then(|| value.unfolded(Budget::of(2000))).flatten();
             setting.spellings(self.mechanism, collapsed.as_ref().filter(|short| short.weight() <= 100).unwrap_or(value))
         };
-        let mut spellings = components.iter().map(spellings).collect::<Outcome<Vec<_>>>()?;
-        spellings[0].extend(in_steps.filter(|_| components[0].weight() > HEAVIEST_ALONE).cloned());
+        let spellings = components.iter().map(spellings).collect::<Outcome<Vec<_>>>()?;
+
         let has_decimals = |expr: &Expr| expr.contains(|kind| matches!(kind, Kind::Number(_, Numeral::Decimal)));
         Ok(match &spellings[..] {
             _ if setting.given.0.iter().any(|own| has_decimals(&own.value)) => self.presenter.in_decimals(&spellings),
