@@ -21,10 +21,17 @@ pub struct Letter {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
     pub class: Class,
-    /// For a function, the number of names in its argument and the first of them.
-    pub within: (usize, Option<Class>, Seniority),
+    pub within: Rank,
     /// Sine stands before cosine by the order of the functions.
     expr: Expr,
+}
+
+/// A name's place within its class. A function's is that of the first name in its argument.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    names_inside: usize,
+    class_inside: Option<Class>,
+    pub seniority: Seniority,
 }
 
 pub enum Nature {
@@ -99,7 +106,7 @@ impl Search {
         let drives = matches!(class, Class::Gravity | Class::Force | Class::Speed | Class::Acceleration);
         let letter = Letter {
             cost: SYMBOL + if drives { DRIVER } else { 0 },
-            place: Place { class, within: (0, None, seniority), expr: expr.clone() },
+            place: Place { class, within: Rank { seniority, ..Rank::default() }, expr: expr.clone() },
             varies: var.role() != Role::Parameter,
             nature: Nature::Plain,
             expr: expr.clone(),
@@ -116,8 +123,11 @@ impl Search {
     fn add_over(&mut self, var: Var, expr: Expr, class: Class, inner: &[Rc<Letter>], nature: Nature) {
         let varies = inner.iter().any(|letter| letter.varies);
         let first = inner.iter().filter(|letter| letter.varies == varies).map(|letter| &letter.place).min();
-        let within =
-            (inner.len(), first.map(|place| place.class), first.map_or_else(Seniority::default, |p| p.within.2));
+        let within = Rank {
+            names_inside: inner.len(),
+            class_inside: first.map(|place| place.class),
+            seniority: first.map_or_else(Seniority::default, |place| place.within.seniority),
+        };
         let is_multiple = matches!(&nature, Nature::Wave(angle) if is_multiple(&angle.value));
         let cost = SYMBOL * expr.symbols() as u32 + if is_multiple { MULTIPLE_ANGLE } else { 0 };
         let place = Place { class, within, expr: expr.clone() };

@@ -99,7 +99,8 @@ impl<'a> Presenter<'a> {
     fn finished(&mut self, mut expr: Expr, values: &[Value], numerals: Numerals) -> Expr {
         let search = &mut self.searches[numerals as usize];
         if !guard::holds(&expr, values, &search.leaves) {
-            assert!(!cfg!(test), "{expr:?} does not read back as {values:?}");
+            #[cfg(test)]
+            tests::reject(&expr, values);
             expr = Expr::vector(values.iter().map(|value| search.plain(value)).collect());
         }
         let expr = self.with_steps(&expr, numerals);

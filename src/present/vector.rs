@@ -8,27 +8,36 @@ use crate::expr::{Expr, Kind};
 /// Longer components are not searched for common factors.
 const LARGEST_FACTORED: usize = 120;
 
+/// The chosen spelling of each component is the scalar times its quotient.
+#[derive(Default)]
+struct Split {
+    cost: u32,
+    scalar: Value,
+    spellings: Vec<Value>,
+    quotients: Vec<Value>,
+}
+
 impl Search {
     /// The form, and the spelling of each component that it is a form of.
     pub fn vector(&mut self, components: &[Vec<Value>]) -> (Expr, Vec<Value>) {
-        let mut best: Option<(u32, Value, Vec<(Value, Value)>)> = None;
-        for scalar in self.scalars(components) {
-            let Ok(inverse) = scalar.inverse() else { continue };
-            let mut cost = if scalar == Value::number(1) { 0 } else { self.cost_of_scalar(&scalar) };
-            let mut chosen = Vec::new();
-            for spellings in components {
-                let quotients: Vec<_> = spellings.iter().map(|spelling| spelling * &inverse).collect();
-                let (place, form) = self.cheapest(&quotients);
-                cost += form.enclosed.cost.enclosed() + form.enclosed.cost.stacking / 4;
-                chosen.push((spellings[place].clone(), quotients[place].clone()));
-            }
-            if best.as_ref().is_none_or(|(least, ..)| cost < *least) {
-                best = Some((cost, scalar, chosen));
-            }
+        let scalars = self.scalars(components).into_iter();
+        let splits: Vec<_> = scalars.filter_map(|scalar| self.taken_out(scalar, components)).collect();
+        let best = splits.into_iter().min_by_key(|split| split.cost).unwrap_or_default();
+        (self.scalar_times(&best.scalar, &best.quotients), best.spellings)
+    }
+
+    fn taken_out(&mut self, scalar: Value, components: &[Vec<Value>]) -> Option<Split> {
+        let inverse = scalar.inverse().ok()?;
+        let cost = if scalar == Value::number(1) { 0 } else { self.cost_of_scalar(&scalar) };
+        let mut split = Split { cost, scalar, ..Split::default() };
+        for spellings in components {
+            let mut quotients: Vec<_> = spellings.iter().map(|spelling| spelling * &inverse).collect();
+            let (place, form) = self.cheapest(&quotients);
+            split.cost += form.enclosed.cost.enclosed() + form.enclosed.cost.stacking / 4;
+            split.spellings.push(spellings[place].clone());
+            split.quotients.push(quotients.swap_remove(place));
         }
-        let (_, scalar, chosen) = best.unwrap_or_default();
-        let (spellings, quotients): (Vec<_>, Vec<_>) = chosen.into_iter().unzip();
-        (self.scalar_times(&scalar, &quotients), spellings)
+        Some(split)
     }
 
     fn cost_of_scalar(&mut self, scalar: &Value) -> u32 {

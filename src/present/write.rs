@@ -1,7 +1,7 @@
 //! From a form to an expression: the order of terms and factors, and where the signs go.
 
 use super::form::{Factor, Form, Term};
-use super::letter::{Letter, Place};
+use super::letter::{Letter, Place, Rank};
 use super::number::Numerals;
 use super::order::{Class, Seniority};
 use super::product::{Product, SumId};
@@ -21,7 +21,7 @@ struct Precedence {
     /// Whether it has a function, or a bracket of speeds.
     is_involved: bool,
     speeds: Vec<Seniority>,
-    varying: Vec<(Class, (usize, Option<Class>, Seniority))>,
+    varying: Vec<(Class, Rank)>,
     degree: i32,
     places: Vec<Place>,
 }
@@ -32,7 +32,7 @@ impl Precedence {
             Class::Acceleration => self.accelerations -= 1,
             Class::Speed => {
                 self.speed_degree += exponent;
-                self.speeds.push(letter.place.within.2);
+                self.speeds.push(letter.place.within.seniority);
             }
             class if letter.varies => self.varying.push((class, letter.place.within)),
             _ => {}
@@ -178,8 +178,8 @@ impl Search {
         let is_mixed = lines.iter().any(|line| line.negative != lines[0].negative)
             || lines.iter().all(|line| line.turned.is_some());
         let poly = self.poly(sum);
-        let assumed =
-            || (is_mixed && poly.len() <= LARGEST_SIGNED).then(|| poly.definite())?.map(|sign| sign.unit() < 0);
+        let is_small = poly.len() <= LARGEST_SIGNED && !poly.powers().any(|(var, _)| var.is_held());
+        let assumed = || (is_mixed && is_small).then(|| poly.definite())?.map(|sign| sign.unit() < 0);
         let sign = self.sums[sum.0].is_negative.or_else(assumed);
         // A denominator is written 4 − 3 sin² θ − …, however many minus signs that takes.
         let number = lines.iter().find(|line| exponent < 0 && line.expr.as_number().is_some());
@@ -227,6 +227,16 @@ fn is_massive(line: &Line) -> bool {
 
 /// Whether the negative has fewer minus signs or, with as many, starts with its natural first term.
 fn prefers_negative(lines: &[Line]) -> bool {
+    // A displacement is x − l.
+    if let [rest, moving] = lines
+        && rest.class <= Class::Parameter
+        && moving.class == Class::Coordinate
+        && rest.negative != moving.negative
+        && moving.precedence.degree == 1
+        && rest.precedence.degree == 1
+    {
+        return moving.negative;
+    }
     let fixed: Vec<_> = lines.iter().filter(|line| line.turned.is_none()).collect();
     let negative = fixed.iter().filter(|line| line.negative).count();
     if 2 * negative == fixed.len() { fixed.first().unwrap_or(&&lines[0]).negative } else { 2 * negative > fixed.len() }

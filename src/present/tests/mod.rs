@@ -7,6 +7,11 @@ use crate::diagnostic::Diagnostic;
 use crate::expr::{Expr, Kind};
 use crate::model::{self, System};
 
+/// In a test, a form that the guard refuses is a failure.
+pub fn reject(form: &Expr, values: &[Value]) {
+    panic!("{form:?} does not read back as {values:?}");
+}
+
 /// Reads formulas in the names of one file, with no mechanics.
 struct Formulas {
     source: String,

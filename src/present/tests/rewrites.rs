@@ -16,10 +16,11 @@ const CASES: usize = 150;
 const FILE: &str = "param m, l, g\ncoord θ, φ\nparticle p: mass m, at (x, y)\ngravity (0, -g)";
 
 #[rustfmt::skip]
-const PIECES: [&str; 34] = [
+const PIECES: [&str; 36] = [
     "m", "l", "g", "x", "y", "θ'", "φ'^2", "2", "3", "(1/2)", "0.3", "(m + l)", "sin(θ)", "cos(θ)", "cos(θ)^2", "sin(φ)",
     "tan(φ)", "cos(θ - φ)", "sin(θ + φ)", "sin(2 θ)", "cos(θ/2)", "sinh(x)", "cosh(x - y)", "tanh(y)", "sqrt(g/l)",
     "sqrt(2)", "sqrt(l^2 + x^2)", "sqrt(x + 2)", "(m + x^2)^(1/3)", "abs(x)", "sign(x - y)", "exp(-x)", "exp(2 x + y)", "l^m",
+    "(l^2 / sqrt(l^2 + m^2))", "(l / abs(l - m))",
 ];
 
 fn formula() -> impl Strategy<Value = String> {
