@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Graph, Id, Node, Uses};
+use super::graph::{Graph, Id, IfSingular, Node, Uses};
 use crate::expr::Function;
 
 /// Gives some leaves an image, and remembers what follows for the nodes above them. The image
@@ -89,7 +89,7 @@ impl Graph {
                 right[row] = self.sub(right[row], term);
             }
         }
-        self.insert(Node::Solve { matrix, right, doubtful: false })
+        self.insert(Node::Solve { matrix, right, singular: IfSingular::Draw })
     }
 
     /// Reverse mode: Σ weight · ∂value/∂leaf for each leaf of these kinds on which it depends.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::calculus::Images;
-use super::graph::{Id, Node, Uses};
+use super::graph::{Id, IfSingular, Node, Uses};
 use super::mechanism::Mechanism;
 use super::state::Variable;
 use crate::expr::{Expr, Kind, Quantity};
@@ -151,7 +151,7 @@ impl Mechanism<'_> {
         }
 
         let matrix = self.graph.matrix(size + count, size + count, &entries);
-        let solution = self.graph.insert(Node::Solve { matrix, right, doubtful: true });
+        let solution = self.graph.insert(Node::Solve { matrix, right, singular: IfSingular::Test });
         let unknowns: Vec<Id> = (0..size + count).map(|index| self.graph.entry(solution, index)).collect();
         let mut with = Images::of(&self.graph, blanks.into_iter().zip(unknowns[size..].iter().copied()));
         let applied: Vec<Id> = applied.into_iter().map(|force| self.graph.substitute(force, &mut with)).collect();
@@ -168,6 +168,11 @@ impl Mechanism<'_> {
     /// Of every coordinate. Those that only the chart has follow from the model's, by
     /// differentiating the chart twice. `None` for a load that asks for them.
     pub fn accelerations(&mut self) -> Option<Vec<Id>> {
+        self.accelerations_at_poles(IfSingular::Draw)
+    }
+
+    /// `singular` says what they are where the chart is, as at the pole of a sphere.
+    pub(super) fn accelerations_at_poles(&mut self, singular: IfSingular) -> Option<Vec<Id>> {
         let size = self.system.coordinates.len();
         let mut accelerations = self.solved()?.unknowns[..size].to_vec();
         let added = self.coordinates.len() - size;
@@ -185,7 +190,7 @@ impl Mechanism<'_> {
             right.push(self.graph.sub(accelerations[coordinate], known));
         }
         let matrix = self.graph.matrix(right.len(), added, &entries);
-        let solution = self.graph.insert(Node::Solve { matrix, right, doubtful: false });
+        let solution = self.graph.insert(Node::Solve { matrix, right, singular });
         accelerations.extend((0..added).map(|index| self.graph.entry(solution, index)));
         Some(accelerations)
     }

@@ -1,9 +1,9 @@
 //! Integrates the equations of motion by Taylor's method, to the precision of the state.
 
-use super::graph::Id;
+use super::graph::{Id, IfSingular};
 use super::mechanism::Mechanism;
 use super::real::{Precision, Real, root_between};
-use super::series::{Expansion, Recurrence, Series};
+use super::series::{Expansion, Recurrence, Series, USUAL_ORDER};
 use super::state::{State, Variable};
 use super::tape::Tape;
 
@@ -30,6 +30,8 @@ pub struct Step<R> {
     /// How long the motion had been followed at the start.
     pub elapsed: R,
     pub length: R,
+    /// Whether it only takes the motion across a corner.
+    pub creeps: bool,
     positions: Vec<Series<R>>,
     speeds: Vec<Series<R>>,
 }
@@ -50,8 +52,8 @@ pub const PARTS: usize = 4;
 
 impl Flow {
     pub fn new(mechanism: &mut Mechanism) -> Self {
-        let accelerations =
-            mechanism.accelerations().unwrap_or_else(|| vec![Id::UNDEFINED; mechanism.coordinates.len()]);
+        let accelerations = mechanism.accelerations_at_poles(IfSingular::Zero);
+        let accelerations = accelerations.unwrap_or_else(|| vec![Id::UNDEFINED; mechanism.coordinates.len()]);
         let (placed, values): (Vec<Variable>, Vec<Id>) = mechanism.placements.iter().copied().unzip();
         let placements = Tape::new(&mechanism.graph, &values);
         Self { recurrence: Recurrence::new(&mut mechanism.graph, &accelerations), placed, placements }
@@ -67,9 +69,9 @@ impl Flow {
 
     /// Puts the model's coordinates where the chart says, unless they have gone where it does not reach.
     fn placed<R: Real>(&self, mut state: State<R>) -> Option<State<R>> {
-        let values = self.placements.run(&state);
+        let (values, slack) = (self.placements.run(&state), 4096.0 * state.precision().tolerance());
         for (variable, value) in self.placed.iter().zip(values.outputs()) {
-            let near = value.minus(&state[*variable]).magnitude() <= 1e-7 * value.magnitude().max(1.0);
+            let near = value.minus(&state[*variable]).magnitude() <= slack * value.magnitude().max(1.0);
             state[*variable] = near.then(|| value.clone())?;
         }
         state.positions.iter().chain(&state.speeds).all(|value| value.magnitude() < 1e40).then_some(state)
@@ -115,8 +117,11 @@ impl<R: Real> Motion<'_, R> {
         if let Some(past) = switch.clone().map(|zero| zero + creep(reach.max(self.elapsed.rounded()), precision)) {
             length = if past < length { past } else { length };
         }
+        let creeps = length <= 4.0 * creep(cap.max(self.elapsed.rounded()), precision)
+            && (switch.is_some() || expansion.order < TAIL);
         let (start, elapsed) = (self.state.clone(), self.elapsed.clone());
-        let mut step = Step { start, elapsed, length, positions: expansion.positions, speeds: expansion.speeds };
+        let mut step =
+            Step { start, elapsed, length, creeps, positions: expansion.positions, speeds: expansion.speeds };
         let mut shorter = (0..24).map(|halvings| step.length.clone() / f64::from(1 << halvings));
         (self.state, step.length) =
             shorter.find_map(|length| Some((self.flow.placed(step.at(&length))?, length))).ok_or(Halt::Singular)?;
@@ -149,7 +154,7 @@ fn creep(scale: f64, precision: Precision) -> f64 {
 /// for this precision. Gives how far they reach.
 fn expand<R: Real>(expansion: &mut Expansion<R>, cap: f64, precision: Precision) -> Result<f64, Halt> {
     let bits = precision.trusted() + 8;
-    let highest = (bits as usize / 3).max(18);
+    let highest = (bits as usize / 3).max(USUAL_ORDER);
     let mut reaches = Vec::with_capacity(highest);
     loop {
         expansion.extend();

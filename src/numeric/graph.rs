@@ -32,6 +32,17 @@ pub struct Pattern {
     pub places: Vec<(usize, usize)>,
 }
 
+/// What a linear system gives where its matrix has no inverse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum IfSingular {
+    /// No value if there is no solution, and else one drawn at random.
+    Test,
+    /// A solution drawn at random; there is known to be one.
+    Draw,
+    /// The solution whose free entries are zero.
+    Zero,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
     Number(Arc<Rational>),
@@ -50,11 +61,11 @@ pub enum Node {
     Atan2(Id, Id),
     Matrix(Arc<Pattern>, Vec<Id>),
     Rank(Id),
-    /// The vector x with `matrix` x = `right`. If `doubtful` there may be none, which is tested.
+    /// The vector x with `matrix` x = `right`.
     Solve {
         matrix: Id,
         right: Vec<Id>,
-        doubtful: bool,
+        singular: IfSingular,
     },
     /// The squared frequencies of u″ = A u + B u′ on the kernel of `rows`, lowest first.
     /// `slopes` holds A and then B, row by row.

@@ -132,11 +132,14 @@ impl Locus {
         let seed = Seed::default().at(index).at(attempt);
         let signs = Seed::default().at(index / 2).at(attempt).at(usize::MAX - 1);
         let octaves = octaves + if attempt.is_multiple_of(2) { 0 } else { (attempt / 8).min(8) };
+        // Newton's method finds a locus of astronomical size from outside, but not from within.
+        let reach = if attempt % 8 == 7 && attempt > 16 { 2f64.powi(attempt as i32 / 3) } else { 1.0 };
         let mut state = self.blank.clone();
         state.freedom = Some(seed);
         for &(variable, spread) in &self.free {
             let sign = signs.at(variable.label()).sign() * if index.is_multiple_of(2) { 1.0 } else { -1.0 };
-            state[variable] = spread.draw(seed.at(variable.label()), sign, octaves);
+            let size = if variable.is_position() { reach } else { 1.0 };
+            state[variable] = size * spread.draw(seed.at(variable.label()), sign, octaves);
         }
         let leeway = if attempt >= 6 && !attempt.is_multiple_of(3) { self.widest } else { Leeway::Coordinates };
         for round in 0..4 {

@@ -146,10 +146,12 @@ struct Mark {
 }
 
 /// What one motion came to.
-pub(super) struct Scan {
-    pub visits: Vec<Visit>,
+struct Scan {
+    visits: Vec<Visit>,
     /// How near it came to meeting the equations after its start, and when.
-    pub nearest: (f64, f64),
+    nearest: (f64, f64),
+    /// Whether it was still on its way when the steps ran out.
+    too_far: bool,
 }
 
 impl Scene {
@@ -158,8 +160,8 @@ impl Scene {
     }
 
     /// States that meet the later equations: found on motions drawn at random or, where those
-    /// miss, by aiming the start at them.
-    pub fn meetings(&self, search: Search) -> Vec<Visit> {
+    /// miss, by aiming the start at them. `None` if they lie further on than a motion is followed.
+    pub fn meetings(&self, search: Search) -> Option<Vec<Visit>> {
         let mut starts = self.starts(6).take(MOST_STARTS).peekable();
         let (mut visits, mut missed, mut motions) = (Vec::new(), Vec::new(), 0);
         // Several equations are met at once by chance, or not at all.
@@ -170,6 +172,9 @@ impl Scene {
             let patience = if only { search.patience } else { BRIEF_PATIENCE };
             for departure in self.departures(&start) {
                 let scan = self.scan(&departure, Search { patience, ..search });
+                if scan.too_far && visits.is_empty() {
+                    return None;
+                }
                 motions += usize::from(!scan.visits.is_empty());
                 if scan.visits.is_empty() {
                     missed.push((departure, scan.nearest));
@@ -182,9 +187,10 @@ impl Scene {
         }
         if visits.is_empty() && !only {
             missed.sort_by(|a, b| a.1.0.total_cmp(&b.1.0));
-            return self.aimed(missed.into_iter().map(|(start, nearest)| (start, nearest.1)).collect(), search.motions);
+            visits =
+                self.aimed(missed.into_iter().map(|(start, nearest)| (start, nearest.1)).collect(), search.motions);
         }
-        visits
+        Some(visits)
     }
 
     /// The meetings of the motion from one departure.
@@ -193,13 +199,13 @@ impl Scene {
     }
 
     fn scan(&self, departure: &Visit, search: Search) -> Scan {
-        let mut scan = Scan { visits: Vec::new(), nearest: (f64::INFINITY, 0.0) };
+        let mut scan = Scan { visits: Vec::new(), nearest: (f64::INFINITY, 0.0), too_far: false };
         let (Some(journey), Some(meeting)) = (&self.journey, self.meeting()) else { return scan };
         let start = Visit { state: departure.start.state.clone(), nudge: None, ..departure.clone() };
         scan.visits.extend(meeting.pinned(start.state.clone()).map(|state| start.later(state, Arrival::Outright)));
         let deadline = meeting.deadline(&departure.state);
         let (mut marks, mut idle, mut times) = (Vec::new(), 0, vec![0.0; scan.visits.len()]);
-        for step in self.follow(departure).take(MOST_STEPS) {
+        for (count, step) in self.follow(departure).enumerate() {
             let margin = 1e-5 * step.length;
             for (offset, output) in meeting.candidates(&step, &mut marks) {
                 let time = step.elapsed + offset;
@@ -219,7 +225,8 @@ impl Scene {
             }
             let patience = if scan.visits.is_empty() { search.patience } else { BRIEF_PATIENCE * search.instants };
             let over = deadline.map_or(idle > patience, |deadline| step.elapsed + step.length >= deadline);
-            if over || scan.visits.len() >= search.instants {
+            scan.too_far = count >= MOST_STEPS && !over && scan.visits.is_empty();
+            if over || count >= MOST_STEPS || scan.visits.len() >= search.instants {
                 break;
             }
         }

@@ -38,5 +38,5 @@ pub use real::{Precision, Real, root_between};
 pub use samples::{generic_rank, samples};
 pub use scene::{MotionId, Scene, Span, Visit};
 pub use seed::Seed;
-pub use state::State;
+pub use state::{State, Variable};
 pub use tape::{Lack, Tape, Values};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::calculus::Images;
 use super::dynamics::SparseRow;
-use super::graph::{Id, Node, Uses};
+use super::graph::{Id, IfSingular, Node, Uses};
 use super::mechanism::Mechanism;
 use super::state::Variable;
 use crate::expr::{Expr, Frame, Function, Name, Quantity};
@@ -108,7 +108,7 @@ impl Mechanism<'_> {
             let entries = |&i: &usize| inertia.mass[i].iter().map(move |&(j, mass)| (place(i), place(j), mass));
             let entries: Vec<_> = block.iter().flat_map(entries).collect();
             let matrix = self.graph.matrix(block.len(), block.len(), &entries);
-            let solution = self.graph.insert(Node::Solve { matrix, right, doubtful: true });
+            let solution = self.graph.insert(Node::Solve { matrix, right, singular: IfSingular::Test });
             terms.extend(block.iter().map(|&i| (entry_of(row, i), self.graph.entry(solution, place(i)))));
         }
         self.graph.dot(terms)
@@ -151,7 +151,8 @@ impl Mechanism<'_> {
     pub fn twist(&mut self, constraint: usize) -> Id {
         let rows: Vec<usize> = (0..self.system.constraints.len()).collect();
         let matrix = self.jacobian_matrix(&rows);
-        let virtually = self.graph.insert(Node::Solve { matrix, right: vec![Id::ZERO; rows.len()], doubtful: false });
+        let virtually =
+            self.graph.insert(Node::Solve { matrix, right: vec![Id::ZERO; rows.len()], singular: IfSingular::Draw });
         let terms = self.lagrange_derivative(constraint).into_iter();
         let terms: Vec<_> = terms.map(|(coordinate, term)| (term, self.graph.entry(virtually, coordinate))).collect();
         self.graph.dot(terms)

@@ -2,6 +2,7 @@
 
 use super::graph::{Graph, Id, Node, Uses};
 use super::mechanism::{Mechanism, STAND_IN_COEFFICIENTS};
+use super::real::Real;
 use super::seed::Seed;
 use super::state::{State, Variable};
 use super::tape::Tape;
@@ -128,21 +129,21 @@ impl Ranges {
     }
 
     /// The ends count as inside, since a `where` may name them.
-    fn broken(&self, state: &State<f64>) -> (Vec<usize>, Vec<f64>) {
+    fn broken<R: Real>(&self, state: &State<R>) -> (Vec<usize>, Vec<f64>) {
         let values = self.margins.run(state);
-        let margins: Vec<f64> = values.outputs().copied().collect();
+        let margins: Vec<f64> = values.outputs().map(R::rounded).collect();
         if margins.iter().all(|margin| *margin >= 0.0) {
             return (Vec::new(), margins);
         }
-        let sizes = values.sizes();
-        let mut broken: Vec<usize> = (0..margins.len()).filter(|i| margins[*i] < -1e-12 * sizes[*i]).collect();
+        let (sizes, slack) = (values.sizes(), 64.0 * state.precision().tolerance());
+        let mut broken: Vec<usize> = (0..margins.len()).filter(|i| margins[*i] < -slack * sizes[*i]).collect();
         if broken.is_empty() {
             broken.extend((0..margins.len()).filter(|i| margins[*i].is_nan()));
         }
         (broken, margins)
     }
 
-    pub fn admit(&self, state: &State<f64>) -> bool {
+    pub fn admit<R: Real>(&self, state: &State<R>) -> bool {
         self.broken(state).0.is_empty()
     }
 

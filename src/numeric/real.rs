@@ -1,11 +1,12 @@
 //! The numbers that the numerical route computes with: `f64`, and rug's floats of any precision.
 
+use std::cell::RefCell;
 use std::fmt::Debug;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use rug::float::Constant;
 use rug::ops::Pow;
-use rug::{Float, Rational};
+use rug::{Assign, Float, Rational};
 
 use crate::expr::Function;
 
@@ -33,7 +34,8 @@ impl Precision {
 }
 
 pub trait Real:
-    Clone
+    'static
+    + Clone
     + Debug
     + Send
     + Sync
@@ -57,7 +59,7 @@ pub trait Real:
     fn exponent(&self) -> Option<i32>;
     fn vanishes(&self) -> bool;
     fn has_value(&self) -> bool;
-    fn add_product(&mut self, a: &Self, b: &Self);
+    fn add_products<'a>(&mut self, pairs: impl Iterator<Item = (&'a Self, &'a Self)>);
     fn raised(self, exponent: &Self) -> Self;
     /// The angle of the point (x, self).
     fn angle(self, x: &Self) -> Self;
@@ -66,6 +68,10 @@ pub trait Real:
 
     fn constant(&self, value: f64) -> Self {
         Self::of(value, self.precision())
+    }
+
+    fn add_product(&mut self, a: &Self, b: &Self) {
+        self.add_products([(a, b)].into_iter());
     }
 
     fn magnitude(&self) -> f64 {
@@ -174,8 +180,8 @@ impl Real for f64 {
         self.is_finite()
     }
 
-    fn add_product(&mut self, a: &Self, b: &Self) {
-        *self += a * b;
+    fn add_products<'a>(&mut self, pairs: impl Iterator<Item = (&'a Self, &'a Self)>) {
+        *self = pairs.fold(*self, |sum, (a, b)| sum + a * b);
     }
 
     fn raised(self, exponent: &Self) -> Self {
@@ -194,6 +200,10 @@ impl Real for f64 {
 
 /// A sine's argument is reduced with as many digits of π as it has before the point.
 const LARGEST_ARGUMENT_EXPONENT: i32 = 4096;
+
+thread_local! {
+    static PRODUCT: RefCell<Float> = RefCell::new(Float::new(64));
+}
 
 impl Real for Float {
     fn of(value: f64, precision: Precision) -> Self {
@@ -228,8 +238,17 @@ impl Real for Float {
         self.is_finite()
     }
 
-    fn add_product(&mut self, a: &Self, b: &Self) {
-        *self += a * b;
+    /// MPFR's fused multiply-add takes twice as long as its two steps.
+    fn add_products<'a>(&mut self, pairs: impl Iterator<Item = (&'a Self, &'a Self)>) {
+        PRODUCT.with_borrow_mut(|product| {
+            if product.prec() != self.prec() {
+                product.set_prec(self.prec());
+            }
+            for (a, b) in pairs {
+                product.assign(a * b);
+                *self += &*product;
+            }
+        });
     }
 
     fn raised(self, exponent: &Self) -> Self {

@@ -150,13 +150,20 @@ impl Scene {
         (0..).map_while(draw).flatten()
     }
 
-    /// A start near this visit's, with each free value changed by up to about `size` of itself.
-    pub fn jiggled(&self, visit: &Visit, seed: Seed, size: f64) -> Option<Visit> {
+    /// The variables that can be chosen at the start.
+    pub fn free_variables(&self) -> impl Iterator<Item = Variable> {
+        self.locus.free_variables()
+    }
+
+    /// This visit's start with one variable changed: a parameter by this part of itself, and any
+    /// other by this much or, if it is large, this part.
+    pub fn shifted(&self, visit: &Visit, variable: Variable, change: f64) -> Option<Visit> {
         let mut state = visit.start.state.clone();
-        for variable in self.locus.free_variables() {
-            let floor = if matches!(variable, Variable::Constant(_)) { 0.0 } else { 0.5 };
-            state[variable] += size * state[variable].abs().max(floor) * seed.at(variable.label()).between(-1.0, 1.0);
-        }
+        state[variable] += match variable {
+            Variable::Constant(_) if change < 0.0 => state[variable] * change / (1.0 - change),
+            Variable::Constant(_) => state[variable] * change,
+            _ => state[variable].abs().max(1.0) * change,
+        };
         self.locus.near(&visit.start, state).map(Visit::at)
     }
 
@@ -210,10 +217,11 @@ impl Scene {
             }
             Arrival::Aimed(elapsed, aim) => self.aim_again(visit, time(elapsed), aim)?,
         };
-        match meeting() {
-            Some(meeting) => meeting.pinned(state),
-            None => Some(state),
-        }
+        let state = match meeting() {
+            Some(meeting) => meeting.pinned(state)?,
+            None => state,
+        };
+        self.journey.as_ref().map_or(&self.locus, |journey| &journey.anywhere).ranges.admit(&state).then_some(state)
     }
 
     pub(super) fn after<R: Real>(&self, start: State<R>, visit: &Visit, elapsed: &R) -> Option<Motion<'_, R>> {

@@ -8,6 +8,9 @@ use super::state::{State, Variable};
 use super::tape::{Tape, Values};
 use crate::expr::Function;
 
+/// How far series go in `f64`, and at least at any precision.
+pub const USUAL_ORDER: usize = 18;
+
 /// Coefficients from order 0, without the zeros at the end.
 #[derive(Clone, Debug)]
 pub struct Series<R>(pub Vec<R>);
@@ -15,7 +18,10 @@ pub struct Series<R>(pub Vec<R>);
 impl<R: Real> Series<R> {
     fn set(&mut self, order: usize, value: R) {
         if !value.vanishes() {
-            self.0.resize(order, value.constant(0.0));
+            if self.0.len() == 1 {
+                self.0.reserve(USUAL_ORDER);
+            }
+            self.0.resize_with(order, || value.constant(0.0));
             self.0.push(value);
         }
     }
@@ -27,8 +33,9 @@ impl<R: Real> Series<R> {
 
     /// Adds the terms `self[j] other[order − j]` from j = `first` on.
     fn convolve(&self, other: &Self, order: usize, first: usize, sum: &mut R) {
-        for j in first.max((order + 1).saturating_sub(other.0.len()))..self.0.len().min(order + 1) {
-            sum.add_product(&self.0[j], &other.0[order - j]);
+        let (first, end) = (first.max((order + 1).saturating_sub(other.0.len())), self.0.len().min(order + 1));
+        if first < end {
+            sum.add_products(self.0[first..end].iter().zip(other.0[..=order - first].iter().rev()));
         }
     }
 }
@@ -88,6 +95,7 @@ impl Recurrence {
             speeds: all(&state.speeds),
             scalars: ids().map(|id| Series(vec![values.scalar(id).clone()])).collect(),
             vectors: ids().map(|id| all(values.vector(id))).collect(),
+            rates: vec![Series(Vec::new()); self.tape.nodes.len()],
             zero: state.time.constant(0.0),
             order: 0,
             values,
@@ -119,6 +127,8 @@ pub struct Expansion<'a, R> {
     pub speeds: Vec<Series<R>>,
     scalars: Vec<Series<R>>,
     vectors: Vec<Vec<Series<R>>>,
+    /// The derivatives of the arguments of functions.
+    rates: Vec<Series<R>>,
     zero: R,
     /// That of the positions and speeds. The other nodes are one behind.
     pub order: usize,
@@ -128,6 +138,11 @@ impl<R: Real> Expansion<'_, R> {
     pub fn extend(&mut self) {
         let (recurrence, order) = (self.recurrence, self.order);
         for (id, slopes) in recurrence.varying.iter().filter(|_| order > 0) {
+            for (input, _) in slopes {
+                if let Some(coefficient) = self.scalars[input.index()].0.get(order) {
+                    self.rates[input.index()].set(order - 1, coefficient.clone() * order as f64);
+                }
+            }
             if let Node::Solve { matrix, right, .. } = &recurrence.tape.nodes[id.index()] {
                 let solution = self.solution(*id, *matrix, right);
                 self.vectors[id.index()].iter_mut().zip(solution).for_each(|(series, value)| series.set(order, value));
@@ -177,10 +192,8 @@ impl<R: Real> Expansion<'_, R> {
             // y′ = Σ slope · input′, which needs the slopes to the order before only.
             Node::Call(..) | Node::Pow(..) | Node::Atan2(..) => {
                 let mut sum = self.zero.clone();
-                for (input, slope) in slopes.iter().map(|(input, slope)| (&series(input).0, &series(slope).0)) {
-                    for j in (order + 1).saturating_sub(slope.len()).max(1)..input.len().min(order + 1) {
-                        sum.add_product(&(input[j].clone() * j as f64), &slope[order - j]);
-                    }
+                for (input, slope) in slopes {
+                    self.rates[input.index()].convolve(series(slope), order - 1, 0, &mut sum);
                 }
                 Some(sum / order as f64)
             }

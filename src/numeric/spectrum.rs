@@ -38,7 +38,7 @@ fn restricted<R: Real>(rows: &Factors<R>, matrix: &[R]) -> Dense<R> {
     rows.free_columns().iter().map(row).collect()
 }
 
-fn dot<'a, R: Real + 'a>(row: &[R], column: impl Iterator<Item = &'a R>) -> R {
+fn dot<'a, R: Real>(row: &[R], column: impl Iterator<Item = &'a R>) -> R {
     let terms = row.iter().zip(column).filter(|(_, b)| !b.vanishes());
     terms.fold(row[0].constant(0.0), |sum, (a, b)| sum.plus(&(a.clone() * b)))
 }

@@ -1,6 +1,6 @@
 //! The part of a graph that some outputs need, ready to run at many states.
 
-use super::graph::{Graph, Id, Node};
+use super::graph::{Graph, Id, IfSingular, Node};
 use super::real::Real;
 use super::sparse::Factors;
 use super::spectrum::squared_frequencies;
@@ -155,11 +155,11 @@ impl<R: Real> Values<'_, R> {
                 Some(Value::Matrix(Box::new(factors)))
             }
             Node::Rank(matrix) => Some(Value::Scalar(state.time.constant(self.factors(*matrix)?.rank() as f64))),
-            Node::Solve { matrix, right, doubtful } => {
-                let seed = state.freedom.map(|seed| seed.at(self.all.len()));
+            Node::Solve { matrix, right, singular } => {
+                let seed = state.freedom.filter(|_| *singular != IfSingular::Zero).map(|seed| seed.at(self.all.len()));
                 let free = |column| seed.map_or(0.0, |seed| seed.at(column).between(0.5, 1.5) * seed.at(column).sign());
                 let (solution, consistent) = self.factors(*matrix)?.solve(self.scalars(right), free);
-                (consistent || !doubtful).then_some(Value::Vector(solution))
+                (consistent || *singular != IfSingular::Test).then_some(Value::Vector(solution))
             }
             Node::Spectrum { rows, slopes } => {
                 squared_frequencies(self.factors(*rows)?, &self.scalars(slopes)).map(Value::Vector)

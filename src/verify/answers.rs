@@ -58,7 +58,7 @@ impl AnswerCheck {
         answer.cases.retain_mut(|case| {
             let (Some(check), Some(form)) = (checks.next().flatten(), &case.form) else { return true };
             match ledger.outcome(check.ticket, &check.premises, question.span) {
-                Ok(_) => {}
+                Ok(support) => outcomes.cover(support),
                 Err(Trouble::Unreachable(_)) => return false,
                 Err(Trouble::Meaningless(_)) => case.form = None,
                 Err(trouble) => {

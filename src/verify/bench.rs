@@ -44,8 +44,13 @@ pub struct Mismatch {
     pub state: State<f64>,
 }
 
-/// In `f64`, a difference of this part of the sizes involved is looked into.
-const SUSPICIOUS: f64 = 1e-9;
+/// By how much a check holds: negative where it fails.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Margin {
+    pub gap: f64,
+    /// As a part of the sizes that went into it.
+    pub relative: f64,
+}
 
 impl<'a> Bench<'a> {
     pub fn new(mechanism: &mut Mechanism, checks: Vec<&'a Check>) -> Self {
@@ -95,30 +100,22 @@ impl<'a> Bench<'a> {
         self.pairs(check).find_map(|at| values.lack(at).or_else(|| values.lack(at + 1).filter(|_| lenient)))
     }
 
-    /// For each check, by what part of the sizes involved it holds in `f64`: negative where it
-    /// fails, and `None` where it says nothing.
-    pub fn margins(&self, state: &State<f64>) -> Vec<Option<f64>> {
+    /// How each check fares in `f64`; `None` where it says nothing.
+    pub fn margins(&self, state: &State<f64>) -> Vec<Option<Margin>> {
         let values = self.tape.run(state);
         let sizes = values.sizes();
         let margin = |check: usize| {
             let of_pair = |at: usize| {
-                let gap = (values.get(at) - values.get(at + 1)) / (sizes[at] + sizes[at + 1]).max(f64::MIN_POSITIVE);
-                if gap.is_nan() {
-                    -1.0
-                } else if self.is_bound(check) {
-                    gap
-                } else {
-                    -gap.abs()
-                }
+                let gap = values.get(at) - values.get(at + 1);
+                let gap = if self.is_bound(check) { gap } else { -gap.abs() };
+                let relative = gap / (sizes[at] + sizes[at + 1]).max(f64::MIN_POSITIVE);
+                if relative.is_nan() { Margin { gap: -1.0, relative: -1.0 } } else { Margin { gap, relative } }
             };
+            let least = || self.pairs(check).map(of_pair).min_by(|a, b| a.relative.total_cmp(&b.relative));
             let says = self.applies(check, &values) && self.lack(check, &values).is_none();
-            says.then(|| self.pairs(check).map(of_pair).fold(f64::INFINITY, f64::min))
+            says.then(|| least().unwrap_or_default())
         };
         (0..self.checks.len()).map(margin).collect()
-    }
-
-    pub fn is_suspicious(margin: f64) -> bool {
-        margin < -SUSPICIOUS
     }
 
     /// Climbs the ladder until each of these checks is settled at this visit.

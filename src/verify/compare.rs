@@ -19,9 +19,10 @@ pub enum Ladder {
 pub const DIGITS: u32 = 50;
 
 impl Ladder {
+    /// MPFR is fastest just below two and three words.
     pub fn rungs(self) -> [Precision; 4] {
         match self {
-            Self::Far => [128, 192, 256, 384],
+            Self::Far => [127, 191, 256, 384],
             Self::Usual => [256, 320, 448, 704],
             Self::Deep => [768, 832, 896, 960],
         }

@@ -52,7 +52,9 @@ impl Ledger {
                     .hint("constraints are dependent at this state, or a coordinate has no mass"),
             ),
             Finding::NoValue(lack) => no_value(*lack, span),
-            Finding::Unsettled => Trouble::Unchecked("no state was found at which both sides have a settled value"),
+            Finding::Unsettled => {
+                Trouble::Unchecked("the numerical route found no state at which to compare the two sides")
+            }
             Finding::Unreachable => unreachable(span),
         })
     }

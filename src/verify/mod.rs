@@ -14,6 +14,8 @@ mod parallel;
 mod plan;
 mod report;
 mod structure;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod working;
 

@@ -14,6 +14,8 @@ pub const STATES: usize = 16;
 const STATES_WHEN_PROVED: usize = 4;
 /// How many states are drawn in search of those at which a check says something.
 const MOST_DRAWS: usize = 400;
+/// In `f64`, a difference of this part of the sizes involved is looked into.
+const SUSPICIOUS: f64 = 1e-10;
 /// How often a difference in `f64` is looked into that then turns out to be rounding.
 const FALSE_ALARMS: usize = 2;
 /// From this many steps in a tape, one state is work enough for a thread.
@@ -89,7 +91,7 @@ pub fn run(system: &System, rank: usize, laws: &[Law], group: &Group) -> Vec<Fin
     let bench = Bench::new(&mut mechanism, group.checks.iter().collect());
     let mut trial = Trial::new(&scene, &bench);
     trial.visit_scene();
-    let mut findings = trial.findings(&mechanism, group.setting.with_start);
+    let mut findings = trial.findings(&mechanism, group.setting.with_start || scene.span() != Span::Instant);
     if scene.span() != Span::Instant {
         mark_needs_of_motion(&mut mechanism, equations, laws, &group.checks, &mut findings);
     }
@@ -236,7 +238,7 @@ impl<'a> Trial<'a> {
 
     /// Early in a step few orders reach full precision.
     fn visit_shortly(&mut self, departure: &Visit, step: &Step<f64>) {
-        let Some(visit) = self.scene.visit(departure, step, step.length / 1024.0).filter(|_| step.length > 1e-9) else {
+        let Some(visit) = self.scene.visit(departure, step, step.length / 1024.0).filter(|_| !step.creeps) else {
             return;
         };
         let costly = departure.is_nudged();
@@ -252,8 +254,9 @@ impl<'a> Trial<'a> {
         let (motions, instants) = if self.stake() == Stake::Open { (6, 6) } else { (2, 2) };
         let patience = if self.bench.checks.iter().all(|check| check.dispensable) { 60 } else { 2000 };
         let ladder = if self.stake() == Stake::Open { Ladder::Usual } else { Ladder::Far };
-        for visit in self.scene.meetings(Search { motions, instants, patience }) {
-            self.reached = true;
+        let visits = self.scene.meetings(Search { motions, instants, patience });
+        self.reached = visits.as_ref().is_none_or(|visits| !visits.is_empty());
+        for visit in visits.into_iter().flatten() {
             let wanting = |check: &usize| self.tallies[*check].settled == 0 || self.tallies[*check].motions.is_empty();
             let mut checks: Vec<usize> = self.pending(Stake::Printed).into_iter().filter(wanting).collect();
             let margins = self.bench.margins(&visit.state);
@@ -271,7 +274,7 @@ impl<'a> Trial<'a> {
         for check in self.pending(Stake::Proved) {
             let tally = &mut self.tallies[check];
             match margins[check] {
-                Some(margin) if !Bench::is_suspicious(margin) => tally.screened += 1,
+                Some(margin) if margin.relative >= -SUSPICIOUS => tally.screened += 1,
                 Some(_) if tally.false_alarms < FALSE_ALARMS => {
                     tally.false_alarms += 1;
                     suspects.push(check);
@@ -284,6 +287,7 @@ impl<'a> Trial<'a> {
 
     fn settle(&mut self, visits: &[Visit], ladder: Ladder, least: Stake) {
         let checks = self.pending(least);
+        let visits = if checks.is_empty() { &[] } else { visits };
         let (scene, bench) = (self.scene, self.bench);
         let settle = |visit: &Visit| bench.settle(scene, visit, ladder, &checks);
         let costly = scene.cost() + bench.cost() >= WORTH_A_THREAD;

@@ -1,0 +1,195 @@
+//! Faults are planted in the derivation of each worked problem, and the check must catch them.
+
+use std::sync::LazyLock;
+
+use super::{CHART, PENDULUM, checked, problems, with_steps};
+use crate::derivation::{Derivation, Form, Formula, Holonomy, Matrix, Rheonomy, Route, Steps};
+use crate::diagnostic::Fault;
+use crate::expr::{Expr, Function, Kind};
+use crate::model::System;
+use crate::testing::derived;
+
+/// Without their claims, so that only the check of the formulas can object.
+static SOUND: LazyLock<Vec<(String, System, Derivation)>> = LazyLock::new(|| {
+    let sound = |(name, source): (String, String)| {
+        let (system, derivation) = derived(&source, &with_steps());
+        let system = System { claims: Vec::new(), ..system };
+        let report = checked(&system, derivation).unwrap_or_else(|errors| panic!("{name}: {errors:#?}"));
+        assert!(report.failed_checks.is_empty(), "{name}: {:#?}", report.failed_checks);
+        (name, system, report.derivation)
+    };
+    problems().into_iter().map(sound).collect()
+});
+
+/// `plant` says whether it made something false. `least` guards against its never doing so.
+fn assert_caught(least: usize, plant: impl Fn(&mut Derivation) -> bool) {
+    let mut planted = 0;
+    for (name, system, sound) in SOUND.iter() {
+        let mut derivation = sound.clone();
+        if plant(&mut derivation) {
+            let caught = checked(system, derivation).map_or(true, |report| !report.failed_checks.is_empty());
+            assert!(caught, "{name}");
+            planted += 1;
+        }
+    }
+    assert!(planted >= least, "only {planted} faults were planted");
+}
+
+fn forms(derivation: &mut Derivation) -> impl Iterator<Item = (usize, &mut Form)> {
+    derivation.answers.iter_mut().flat_map(|answer| {
+        let (question, cases) = (answer.question, answer.cases.iter_mut().filter_map(|case| case.form.as_mut()));
+        answer.forms.iter_mut().chain(cases).map(move |form| (question, form))
+    })
+}
+
+/// Changes the sign, unless it is zero.
+fn negate(printed: &mut Expr) -> bool {
+    let components = printed.components();
+    *printed = Expr::vector(components.iter().map(|component| -component.clone()).collect());
+    components.iter().any(|component| !component.is_integer(0))
+}
+
+/// The steps alone, since the results play no part in a fault there.
+fn steps(derivation: &mut Derivation) -> &mut Steps {
+    derivation.answers.clear();
+    derivation.steps.as_mut().unwrap()
+}
+
+#[test]
+fn a_wrong_sign_is_caught_in_every_form() {
+    for (name, system, sound) in SOUND.iter() {
+        let mut derivation = Derivation { steps: None, ..sound.clone() };
+        let wrong: Vec<_> = forms(&mut derivation)
+            .filter_map(|(question, form)| negate(&mut form.printed).then_some(question))
+            .collect();
+        let failures = checked(system, derivation).unwrap().failed_checks;
+        assert!(failures.iter().all(|failure| failure.fault == Fault::Failed), "{name}: {failures:#?}");
+        let places: Vec<_> = failures.iter().map(|failure| failure.labels[0].span).collect();
+        let wanted: Vec<_> = wrong.iter().map(|question| system.questions[*question].span).collect();
+        assert_eq!(places, wanted, "{name}");
+    }
+}
+
+#[test]
+fn a_failed_check_gives_the_state_and_both_values() {
+    let (system, mut derivation) =
+        derived(&[PENDULUM, CHART, "derive R = T where data, θ = 0"].concat(), &with_steps());
+    negate(&mut derivation.answers[0].forms[0].printed);
+    let failure = checked(&system, derivation).unwrap().failed_checks.remove(0);
+    let remarks: Vec<&str> = failure.remarks.iter().map(|remark| remark.text.as_str()).collect();
+    let state = "at m = 1, l = 1, g = 10, θ(0) = 1.0472, θ′(0) = 0, θ = 0, θ′ = −3.16228, t = 0.533081";
+    assert_eq!(remarks, [state, "the numerical route gives 20", "the formula gives −20", "the formula is"]);
+}
+
+#[test]
+fn a_wrong_sign_is_caught_in_every_kind_of_step() {
+    type Pick = fn(&mut Steps) -> Vec<&mut Formula>;
+    let kinds: [Pick; 9] = [
+        |steps| steps.mass.entries.iter_mut().map(|entry| &mut entry.2).collect(),
+        |steps| steps.virtual_displacements.iter_mut().map(|each| &mut each.formula).collect(),
+        |steps| steps.force.iter_mut().collect(),
+        |steps| {
+            steps.right_side.iter_mut().flat_map(|side| side.pull.iter_mut().chain([&mut side.curvature])).collect()
+        },
+        |steps| steps.multipliers.iter_mut().flatten().collect(),
+        |steps| steps.reactions.iter_mut().map(|each| &mut each.1).collect(),
+        |steps| steps.power.iter_mut().collect(),
+        |steps| steps.lagrange.iter_mut().flat_map(|all| &mut all.equations).map(|each| &mut each.force).collect(),
+        |steps| steps.eliminations.iter_mut().map(|each| &mut each.0).collect(),
+    ];
+    for kind in kinds {
+        assert_caught(3, |derivation| kind(steps(derivation)).into_iter().any(|formula| negate(&mut formula.printed)));
+    }
+}
+
+#[test]
+fn a_dropped_time_term_is_caught() {
+    // The meaning goes too, as it would in an engine that had forgotten the term.
+    assert_caught(1, |derivation| {
+        let nothing = || Formula { meaning: Expr::number(0), printed: Expr::number(0) };
+        let mut sides = steps(derivation).right_side.iter_mut();
+        sides.any(|side| !std::mem::replace(&mut side.time, nothing()).printed.is_integer(0))
+    });
+    assert_caught(1, |derivation| {
+        let is_second_by_time = |node: &Expr| matches!(node.kind(), Kind::Unspecified { order: 2, argument, .. } if *argument == Expr::time());
+        derivation.steps = None;
+        forms(derivation).any(|(_, form)| {
+            let without = form.printed.replace(|node| is_second_by_time(node).then(|| Expr::number(0)));
+            std::mem::replace(&mut form.printed, without) != form.printed
+        })
+    });
+}
+
+#[test]
+fn a_transposed_or_incomplete_matrix_is_caught() {
+    assert_caught(30, |derivation| {
+        let jacobian = &mut steps(derivation).jacobian;
+        let printed = |matrix: &Matrix, place: (usize, usize)| {
+            matrix.entries.iter().find(|entry| (entry.0, entry.1) == place).map(|entry| entry.2.printed.clone())
+        };
+        let symmetric = jacobian.entries.iter().all(|it| printed(jacobian, (it.1, it.0)) == Some(it.2.printed.clone()));
+        jacobian.entries.iter_mut().for_each(|entry| std::mem::swap(&mut entry.0, &mut entry.1));
+        !symmetric
+    });
+    assert_caught(30, |derivation| match &mut steps(derivation).route {
+        Route::Gram(gram) => gram.entries.pop().is_some(),
+        _ => false,
+    });
+}
+
+#[test]
+fn a_wrong_branch_of_a_root_is_caught() {
+    let flip = |value: &mut Expr| {
+        let is_root = |node: &&Expr| matches!(node.kind(), Kind::Call(Function::Sqrt, _));
+        let Some(root) = Expr::nodes_of([&*value]).into_iter().rfind(is_root).cloned() else { return false };
+        *value = value.replace(|node| (*node == root).then(|| -root.clone()));
+        true
+    };
+    assert_caught(8, |derivation| {
+        derivation.steps = None;
+        forms(derivation).any(|(_, form)| {
+            // An engine that took the wrong branch would give it as the closed form too.
+            form.closed.iter_mut().for_each(|closed| _ = flip(&mut closed.value));
+            flip(&mut form.printed)
+        })
+    });
+}
+
+#[test]
+fn a_wrong_solution_or_frequency_is_caught() {
+    assert_caught(6, |derivation| {
+        derivation.steps = None;
+        let Some((_, form)) = forms(derivation).find(|(_, form)| form.closed.iter().any(|it| it.value == form.printed))
+        else {
+            return false;
+        };
+        let (right, wrong) = (form.printed.clone(), form.printed.clone() * Expr::number((999_999, 1_000_000)));
+        form.closed.iter_mut().filter(|closed| closed.value == right).for_each(|closed| closed.value = wrong.clone());
+        form.printed = wrong;
+        true
+    });
+}
+
+#[test]
+fn a_false_law_rank_or_classification_is_caught() {
+    let faults: [fn(&mut Derivation) -> bool; 4] = [
+        |derivation| derivation.laws.first_mut().map(|law| law.meaning = law.meaning.clone() + Expr::time()).is_some(),
+        |derivation| {
+            derivation.structure.rank += 1;
+            true
+        },
+        |derivation| {
+            !std::mem::replace(&mut derivation.structure.holonomy, Holonomy::Integrable { exact: false }).is_holonomic()
+        },
+        |derivation| {
+            std::mem::replace(&mut derivation.structure.rheonomy, Rheonomy::Scleronomic) != Rheonomy::Scleronomic
+        },
+    ];
+    for fault in faults {
+        assert_caught(3, |derivation| {
+            (derivation.answers, derivation.steps) = (Vec::new(), None);
+            derivation.laws.iter_mut().for_each(|law| law.printed = None);
+            fault(derivation)
+        });
+    }
+}
