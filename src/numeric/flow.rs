@@ -30,7 +30,7 @@ pub struct Step<R> {
     /// How long the motion had been followed at the start.
     pub elapsed: R,
     pub length: R,
-    /// Whether it only takes the motion across a corner.
+    /// Whether it only takes the motion across a corner, or up to the edge of the chart.
     pub creeps: bool,
     positions: Vec<Series<R>>,
     speeds: Vec<Series<R>>,
@@ -122,13 +122,15 @@ impl<R: Real> Motion<'_, R> {
         let (start, elapsed) = (self.state.clone(), self.elapsed.clone());
         let mut step =
             Step { start, elapsed, length, creeps, positions: expansion.positions, speeds: expansion.speeds };
-        let mut shorter = (0..24).map(|halvings| step.length.clone() / f64::from(1 << halvings));
+        let full = step.length.clone();
+        let mut shorter = (0..24).map(|halvings| full.clone() / f64::from(1 << halvings));
         (self.state, step.length) =
             shorter.find_map(|length| Some((self.flow.placed(step.at(&length))?, length))).ok_or(Halt::Singular)?;
         self.elapsed = self.elapsed.clone() + &step.length;
+        step.creeps |= step.length < full * 1e-3;
 
         let least = if switch.is_some() { 1e-6 * reach } else { 1e-11 * self.elapsed.rounded() };
-        self.hesitations = if step.length < least { self.hesitations + 1 } else { 0 };
+        self.hesitations = if step.creeps || step.length < least { self.hesitations + 1 } else { 0 };
         match self.hesitations > MOST_HESITATIONS {
             true if switch.is_some() => Err(Halt::Stuck),
             true => Err(Halt::Singular),

@@ -36,6 +36,16 @@ pub struct Search {
     pub patience: usize,
 }
 
+/// Why no state was found that meets the later equations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Miss {
+    Wide,
+    /// A motion came very near, as one does that takes for ever to arrive.
+    Narrow,
+    /// A motion was still on its way when the steps ran out.
+    TooFar,
+}
+
 /// Every residual vanishes at a meeting, so a few of them are enough to find it by.
 const LOCATORS: usize = 3;
 const MOST_STEPS: usize = 20_000;
@@ -160,8 +170,8 @@ impl Scene {
     }
 
     /// States that meet the later equations: found on motions drawn at random or, where those
-    /// miss, by aiming the start at them. `None` if they lie further on than a motion is followed.
-    pub fn meetings(&self, search: Search) -> Option<Vec<Visit>> {
+    /// miss, by aiming the start at them.
+    pub fn meetings(&self, search: Search) -> Result<Vec<Visit>, Miss> {
         let mut starts = self.starts(6).take(MOST_STARTS).peekable();
         let (mut visits, mut missed, mut motions) = (Vec::new(), Vec::new(), 0);
         // Several equations are met at once by chance, or not at all.
@@ -173,7 +183,7 @@ impl Scene {
             for departure in self.departures(&start) {
                 let scan = self.scan(&departure, Search { patience, ..search });
                 if scan.too_far && visits.is_empty() {
-                    return None;
+                    return Err(Miss::TooFar);
                 }
                 motions += usize::from(!scan.visits.is_empty());
                 if scan.visits.is_empty() {
@@ -185,12 +195,13 @@ impl Scene {
                 break;
             }
         }
+        missed.sort_by(|a, b| a.1.0.total_cmp(&b.1.0));
+        let miss = if missed.first().is_some_and(|miss| miss.1.0 < 1e-6) { Miss::Narrow } else { Miss::Wide };
         if visits.is_empty() && !only {
-            missed.sort_by(|a, b| a.1.0.total_cmp(&b.1.0));
             visits =
                 self.aimed(missed.into_iter().map(|(start, nearest)| (start, nearest.1)).collect(), search.motions);
         }
-        Some(visits)
+        if visits.is_empty() { Err(miss) } else { Ok(visits) }
     }
 
     /// The meetings of the motion from one departure.

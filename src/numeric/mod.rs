@@ -33,7 +33,7 @@ pub use flow::{Flow, Halt, PARTS, Step};
 pub use graph::{Id, Node, Uses};
 pub use locus::{Instants, Locus};
 pub use mechanism::Mechanism;
-pub use meeting::Search;
+pub use meeting::{Miss, Search};
 pub use real::{Precision, Real, root_between};
 pub use samples::{generic_rank, samples};
 pub use scene::{MotionId, Scene, Span, Visit};

@@ -1,5 +1,6 @@
 //! Adjusts whatever is free at the start until the motion meets the later equations.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use rug::Float;
@@ -27,8 +28,14 @@ struct Shot {
 
 const MOST_TRIES: usize = 8;
 const MOST_CORRECTIONS: usize = 40;
-const MOST_STEPS: usize = 2000;
+/// For all the shots at one set of equations together.
+const MOST_STEPS: usize = 12_000;
 const DIFFERENCE: f64 = 1e-7;
+
+struct Marksman<'a> {
+    scene: &'a Scene,
+    steps_left: Cell<usize>,
+}
 
 impl Scene {
     /// Tries starts that meet the equations at once, then these near misses with their times.
@@ -40,60 +47,10 @@ impl Scene {
             Some((Visit::at(self.locus.near(&point, point.state.clone())?), elapsed))
         };
         let tries = (0..MOST_TRIES).map_while(from_the_end).chain(missed.into_iter().take(MOST_TRIES));
-        let hits: Vec<Visit> = tries.filter_map(|(start, elapsed)| self.aim(start, elapsed)).take(wanted).collect();
+        let marksman = Marksman { scene: self, steps_left: Cell::new(MOST_STEPS) };
+        let hits: Vec<Visit> = tries.filter_map(|(start, elapsed)| marksman.aim(start, elapsed)).take(wanted).collect();
         let at_once = |index| Some(Visit { arrival: Arrival::AtOnce, ..Visit::at(meeting.at_once.sample(index, 0)?) });
         if hits.is_empty() { (0..wanted).map_while(at_once).collect() } else { hits }
-    }
-
-    fn shoot(&self, start: Visit, elapsed: f64) -> Option<Shot> {
-        let departure = match start.nudge {
-            Some(_) => self.departures(&start).into_iter().find(|other| other.nudge == start.nudge)?,
-            None => start,
-        };
-        let mut steps = self.follow(&departure).take(MOST_STEPS);
-        let last = steps.find(|step| step.elapsed + step.length >= elapsed).filter(|_| elapsed >= 0.0)?;
-        drop(steps);
-        let end = self.visit(&departure, &last, elapsed - last.elapsed)?.state;
-        Some(Shot { misses: self.meeting()?.residuals(&end), start: departure, elapsed, end })
-    }
-
-    fn corrected(&self, shot: &Shot, variables: &[Variable], changes: &[f64]) -> Option<Shot> {
-        let point: &Point = &shot.start.start;
-        let mut state = point.state.clone();
-        variables.iter().zip(changes).for_each(|(variable, change)| state[*variable] += change);
-        let start = Visit { nudge: shot.start.nudge, ..Visit::at(self.locus.near(point, state)?) };
-        self.shoot(start, shot.elapsed + changes[variables.len()])
-    }
-
-    fn slopes(&self, shot: &Shot, variables: &[Variable]) -> Linear<f64> {
-        let mut entries = Vec::new();
-        for column in 0..=variables.len() {
-            let mut changes = vec![0.0; variables.len() + 1];
-            changes[column] = DIFFERENCE;
-            let Some(other) = self.corrected(shot, variables, &changes) else { continue };
-            let slopes = other.misses.iter().zip(&shot.misses).map(|(new, old)| (new - old) / DIFFERENCE);
-            entries.extend(slopes.enumerate().filter(|(_, slope)| slope.abs() > 1e-6).map(|(row, s)| (row, column, s)));
-        }
-        Linear::new(shot.misses.len(), variables.len() + 1, entries)
-    }
-
-    fn aim(&self, start: Visit, elapsed: f64) -> Option<Visit> {
-        let variables: Vec<Variable> = self.locus.free_variables().collect();
-        let mut shot = self.shoot(start, elapsed)?;
-        let mut damping = Damping::default();
-        for _ in 0..MOST_CORRECTIONS {
-            let slopes = self.slopes(&shot, &variables);
-            if let Some(state) = self.meeting()?.pinned(shot.end.clone()) {
-                return Some(
-                    shot.start.later(state, Arrival::Aimed(shot.elapsed, Arc::new(Aim { variables, slopes }))),
-                );
-            }
-            shot = damping.search(slopes.distance(&shot.misses), |damping| {
-                let changes = slopes.factored(damping, Precision::DOUBLE)?.step(&shot.misses);
-                self.corrected(&shot, &variables, &changes).map(|next| (slopes.distance(&next.misses), next))
-            })?;
-        }
-        None
     }
 
     /// The same shot at a higher precision, corrected with the slopes that were found in `f64`.
@@ -116,5 +73,62 @@ impl Scene {
             elapsed += changes[aim.variables.len()];
             self.locus.refined_near(&visit.start, &mut start)?;
         }
+    }
+}
+
+impl Marksman<'_> {
+    fn shoot(&self, start: Visit, elapsed: f64) -> Option<Shot> {
+        let departure = match start.nudge {
+            Some(_) => self.scene.departures(&start).into_iter().find(|other| other.nudge == start.nudge)?,
+            None => start,
+        };
+        let mut steps = self
+            .scene
+            .follow(&departure)
+            .take(self.steps_left.get())
+            .inspect(|_| self.steps_left.update(|left| left - 1));
+        let last = steps.find(|step| step.elapsed + step.length >= elapsed).filter(|_| elapsed >= 0.0)?;
+        drop(steps);
+        let end = self.scene.visit(&departure, &last, elapsed - last.elapsed)?.state;
+        Some(Shot { misses: self.scene.meeting()?.residuals(&end), start: departure, elapsed, end })
+    }
+
+    fn corrected(&self, shot: &Shot, variables: &[Variable], changes: &[f64]) -> Option<Shot> {
+        let point: &Point = &shot.start.start;
+        let mut state = point.state.clone();
+        variables.iter().zip(changes).for_each(|(variable, change)| state[*variable] += change);
+        let start = Visit { nudge: shot.start.nudge, ..Visit::at(self.scene.locus.near(point, state)?) };
+        self.shoot(start, shot.elapsed + changes[variables.len()])
+    }
+
+    fn slopes(&self, shot: &Shot, variables: &[Variable]) -> Linear<f64> {
+        let mut entries = Vec::new();
+        for column in 0..=variables.len() {
+            let mut changes = vec![0.0; variables.len() + 1];
+            changes[column] = DIFFERENCE;
+            let Some(other) = self.corrected(shot, variables, &changes) else { continue };
+            let slopes = other.misses.iter().zip(&shot.misses).map(|(new, old)| (new - old) / DIFFERENCE);
+            entries.extend(slopes.enumerate().filter(|(_, slope)| slope.abs() > 1e-6).map(|(row, s)| (row, column, s)));
+        }
+        Linear::new(shot.misses.len(), variables.len() + 1, entries)
+    }
+
+    fn aim(&self, start: Visit, elapsed: f64) -> Option<Visit> {
+        let variables: Vec<Variable> = self.scene.locus.free_variables().collect();
+        let mut shot = self.shoot(start, elapsed)?;
+        let mut damping = Damping::default();
+        for _ in 0..MOST_CORRECTIONS {
+            let slopes = self.slopes(&shot, &variables);
+            if let Some(state) = self.scene.meeting()?.pinned(shot.end.clone()) {
+                return Some(
+                    shot.start.later(state, Arrival::Aimed(shot.elapsed, Arc::new(Aim { variables, slopes }))),
+                );
+            }
+            shot = damping.search(slopes.distance(&shot.misses), |damping| {
+                let changes = slopes.factored(damping, Precision::DOUBLE)?.step(&shot.misses);
+                self.corrected(&shot, &variables, &changes).map(|next| (slopes.distance(&next.misses), next))
+            })?;
+        }
+        None
     }
 }

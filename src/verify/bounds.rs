@@ -107,8 +107,7 @@ fn explore(trial: &Trial, start: &Visit, effort: &Effort, worst: &mut [Worst]) {
             Span::Instant => vec![departure],
             Span::Meeting => scene.meetings_from(&departure, effort.length),
             Span::Motion => {
-                let steps = scene.follow(&departure).take(effort.length).collect();
-                Path { trial, departure: &departure, steps }.explore(worst);
+                Path::follow(trial, &departure, effort.length, worst);
                 continue;
             }
         };
@@ -126,7 +125,20 @@ struct Path<'a> {
     steps: Vec<Step<f64>>,
 }
 
-impl Path<'_> {
+impl<'a> Path<'a> {
+    /// Explores `length` steps, and up to twice as many again while a margin is at its lowest at the end.
+    fn follow(trial: &'a Trial<'a>, departure: &'a Visit, length: usize, worst: &mut [Worst]) {
+        let mut steps = trial.scene.follow(departure);
+        let mut path = Self { trial, departure, steps: Vec::new() };
+        for _ in 0..3 {
+            // The last step is kept, so that a dip at the join is seen from both sides.
+            path.steps = path.steps.pop().into_iter().chain(steps.by_ref().take(length)).collect();
+            if !path.explore(worst) || path.steps.len() < length {
+                return;
+            }
+        }
+    }
+
     fn at(&self, place: f64) -> Option<(Visit, Vec<Option<Margin>>)> {
         let step = self.steps.get(place as usize)?;
         let visit = self.trial.scene.visit(self.departure, step, place.fract() * step.length)?;
@@ -134,12 +146,17 @@ impl Path<'_> {
         Some((visit, margins))
     }
 
-    fn explore(&self, worst: &mut [Worst]) {
+    /// Whether some margin was still falling at the end.
+    fn explore(&self, worst: &mut [Worst]) -> bool {
+        let mut falling = false;
         let place = |mark: usize| mark as f64 / PARTS as f64;
         let marks: Vec<_> = (0..self.steps.len() * PARTS).map_while(|mark| self.at(place(mark))).collect();
         for worst in worst {
             marks.iter().for_each(|(visit, margins)| worst.offer(margins, visit));
             let heights: Vec<f64> = marks.iter().map(|mark| worst.measured(&mark.1)).collect();
+            if let Some((last, earlier)) = heights.split_last().filter(|_| !worst.seems_broken()) {
+                falling |= *last > 1e-13 && earlier.iter().all(|height| height > last);
+            }
             let dip = |mark: usize| {
                 let (before, own, after) = (heights[mark.saturating_sub(1)], heights[mark], *heights.get(mark + 1)?);
                 // A parabola through three marks dips below the middle one by less than their spread.
@@ -155,6 +172,7 @@ impl Path<'_> {
                 }
             }
         }
+        falling
     }
 
     /// A golden-section search for the least margin between two places.

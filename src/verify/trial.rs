@@ -7,7 +7,7 @@ use super::parallel;
 use super::plan::{Check, Group, Stake, Subject};
 use crate::derivation::{Law, LawKind};
 use crate::model::System;
-use crate::numeric::{Id, Lack, Mechanism, MotionId, Scene, Search, Span, Step, Visit};
+use crate::numeric::{Id, Lack, Mechanism, Miss, MotionId, Scene, Search, Span, Step, Visit};
 
 /// How many states a printed formula is compared at.
 pub const STATES: usize = 16;
@@ -75,9 +75,12 @@ pub struct Trial<'a> {
     pub scene: &'a Scene,
     pub bench: &'a Bench<'a>,
     tallies: Vec<Tally>,
-    reached: bool,
+    /// Why there were no states.
+    miss: Option<Miss>,
     /// Whether the scene has as many states as were wanted.
     plentiful: bool,
+    /// Whether any motion got away from its start.
+    moved: bool,
 }
 
 /// The findings of a group's checks, in their order.
@@ -92,28 +95,34 @@ pub fn run(system: &System, rank: usize, laws: &[Law], group: &Group) -> Vec<Fin
     let mut trial = Trial::new(&scene, &bench);
     trial.visit_scene();
     let mut findings = trial.findings(&mechanism, group.setting.with_start || scene.span() != Span::Instant);
-    if scene.span() != Span::Instant {
-        mark_needs_of_motion(&mut mechanism, equations, laws, &group.checks, &mut findings);
+    let in_the_limit =
+        group.setting.solved.is_some() && scene.span() == Span::Meeting && trial.miss != Some(Miss::Wide);
+    let undecided = |(check, finding): &(&Check, &mut Finding)| match finding {
+        Finding::Holds(_) => check.stake == Stake::Open && matches!(check.subject, Subject::Equal(_)),
+        Finding::Unsettled | Finding::Unreachable => in_the_limit,
+        _ => false,
+    };
+    let (checks, undecided): (Vec<_>, Vec<_>) = group.checks.iter().zip(&mut findings).filter(undecided).unzip();
+    if scene.span() != Span::Instant && !checks.is_empty() {
+        for (finding, tally) in undecided.into_iter().zip(on_level_set(&mut mechanism, equations, laws, checks)) {
+            match finding {
+                Finding::Holds(support) => support.needs_motion = tally.mismatch.is_some(),
+                // The least speed that reaches the top takes for ever to do so, and is a solution all the same.
+                _ if tally.settled > 0 && !tally.is_decided() => *finding = Finding::Holds(Support::default()),
+                _ => {}
+            }
+        }
     }
     findings
 }
 
-/// Tries each unproved equality that held along the motions on the whole level set of the laws.
-fn mark_needs_of_motion(
+/// Tries the checks wherever the conservation laws have their initial values, reached or not.
+fn on_level_set(
     mechanism: &mut Mechanism,
     mut equations: Vec<(Id, Id)>,
     laws: &[Law],
-    checks: &[Check],
-    findings: &mut [Finding],
-) {
-    let open = checks.iter().zip(findings).filter_map(|(check, finding)| match (&check.subject, finding) {
-        (Subject::Equal(_), Finding::Holds(support)) if check.stake == Stake::Open => Some((check, support)),
-        _ => None,
-    });
-    let (checks, supports): (Vec<_>, Vec<_>) = open.unzip();
-    if checks.is_empty() {
-        return;
-    }
+    checks: Vec<&Check>,
+) -> Vec<Tally> {
     for law in laws.iter().filter(|law| law.kind != LawKind::Itself) {
         for value in mechanism.lower_all(&law.meaning.components()) {
             equations.push((value, mechanism.at_start(value)));
@@ -121,16 +130,20 @@ fn mark_needs_of_motion(
     }
     let (scene, bench) = (Scene::unjoined(mechanism, &equations), Bench::new(mechanism, checks));
     let mut trial = Trial::new(&scene, &bench);
-    trial.settle(&scene.starts(STATES).take(STATES / 2).collect::<Vec<_>>(), Ladder::Usual, Stake::Open);
-    supports
-        .into_iter()
-        .zip(trial.tallies)
-        .for_each(|(support, tally)| support.needs_motion = tally.mismatch.is_some());
+    trial.settle(&scene.starts(STATES).take(STATES / 2).collect::<Vec<_>>(), Ladder::Usual, Stake::Proved);
+    trial.tallies
 }
 
 impl<'a> Trial<'a> {
     fn new(scene: &'a Scene, bench: &'a Bench<'a>) -> Self {
-        Self { scene, bench, tallies: vec![Tally::default(); bench.checks.len()], reached: false, plentiful: false }
+        Self {
+            scene,
+            bench,
+            tallies: vec![Tally::default(); bench.checks.len()],
+            miss: None,
+            plentiful: false,
+            moved: false,
+        }
     }
 
     /// The checks that are still undecided and have at least this much at stake.
@@ -163,7 +176,7 @@ impl<'a> Trial<'a> {
         }
         let is_bound = |check: &usize| matches!(self.bench.checks[*check].subject, Subject::AtLeast(_));
         let bounds: Vec<usize> = self.pending(Stake::Open).into_iter().filter(is_bound).collect();
-        if self.reached && !bounds.is_empty() {
+        if self.miss.is_none() && !bounds.is_empty() {
             bounds::search(self, &bounds);
         }
     }
@@ -173,7 +186,7 @@ impl<'a> Trial<'a> {
         let wanted = if self.stake() == Stake::Proved { STATES_WHEN_PROVED } else { STATES };
         let mut starts = self.scene.starts(2 * STATES).take(MOST_DRAWS);
         let mut used: Vec<Visit> = starts.by_ref().take(wanted).collect();
-        (self.reached, self.plentiful) = (!used.is_empty(), used.len() == wanted);
+        (self.miss, self.plentiful) = (used.is_empty().then_some(Miss::Wide), used.len() == wanted);
         self.settle(&used, Ladder::Usual, Stake::Proved);
         if self.stake() == Stake::Open {
             self.settle(&used[..used.len().min(2)], Ladder::Deep, Stake::Open);
@@ -241,6 +254,7 @@ impl<'a> Trial<'a> {
         let Some(visit) = self.scene.visit(departure, step, step.length / 1024.0).filter(|_| !step.creeps) else {
             return;
         };
+        self.moved = true;
         let costly = departure.is_nudged();
         let wanting = |check: &usize| {
             let motions = &self.tallies[*check].motions;
@@ -255,7 +269,7 @@ impl<'a> Trial<'a> {
         let patience = if self.bench.checks.iter().all(|check| check.dispensable) { 60 } else { 2000 };
         let ladder = if self.stake() == Stake::Open { Ladder::Usual } else { Ladder::Far };
         let visits = self.scene.meetings(Search { motions, instants, patience });
-        self.reached = visits.as_ref().is_none_or(|visits| !visits.is_empty());
+        self.miss = visits.as_ref().err().copied();
         for visit in visits.into_iter().flatten() {
             let wanting = |check: &usize| self.tallies[*check].settled == 0 || self.tallies[*check].motions.is_empty();
             let mut checks: Vec<usize> = self.pending(Stake::Printed).into_iter().filter(wanting).collect();
@@ -332,12 +346,15 @@ impl<'a> Trial<'a> {
 
     fn findings(&self, mechanism: &Mechanism, with_start: bool) -> Vec<Finding> {
         let finding = |(check, tally): (usize, &Tally)| {
-            let enough = match self.bench.checks[check].stake {
+            let Check { stake, dispensable, .. } = self.bench.checks[check];
+            // A case that friction holds fast, or that starts at a pole of the chart, has its start alone.
+            let motionless = self.scene.span() == Span::Instant || (*dispensable && !self.moved);
+            let enough = match stake {
                 Stake::Proved => tally.settled + tally.screened > 0,
-                _ => tally.settled > 0 && (self.scene.span() == Span::Instant || !tally.motions.is_empty()),
+                _ => tally.settled > 0 && (motionless || !tally.motions.is_empty()),
             };
             match &tally.mismatch {
-                _ if !self.reached => Finding::Unreachable,
+                _ if matches!(self.miss, Some(Miss::Wide | Miss::Narrow)) => Finding::Unreachable,
                 _ if tally.left_open => Finding::LeftOpen,
                 Some(mismatch) => {
                     let state = mechanism.describe(&mismatch.state, with_start, self.bench.is_timed(check));

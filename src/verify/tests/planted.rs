@@ -193,3 +193,33 @@ fn a_false_law_rank_or_classification_is_caught() {
         });
     }
 }
+
+#[test]
+fn sound_results_pass_at_awkward_states() {
+    let sphere = "
+        param m, l, g
+        particle bob: mass m, at (x, y, z)
+        gravity (0, 0, -g)
+        constraint rod: x^2 + y^2 + z^2 = l^2
+        chart θ, φ: x = l sin θ cos φ, y = l sin θ sin φ, z = -l cos θ
+        case pole: m = 1, l = 1, g = 10, θ₀ = 0, φ₀ = 0, θ₀' = 1, φ₀' = 2
+        derive T = tension(rod)";
+    let least_speed = "param v\nderive solve(θ'^2 = 0, v) where θ₀ = 0, θ₀' = v / l, θ = π";
+    let sizes = "case far: l = 1.5e11\ncase near: l = 1e-9, m = 1e-26, x₀ = 6e-10, y₀ = -8e-10, x₀' = 0\nderive T";
+    for source in [sphere.to_owned(), [PENDULUM, CHART, least_speed].concat(), [PENDULUM, sizes].concat()] {
+        let (system, derivation) = derived(&source, &with_steps());
+        let cases = derivation.answers[0].cases.len();
+        let report = checked(&system, derivation).unwrap();
+        assert!(report.failed_checks.is_empty(), "{source}\n{:#?}", report.failed_checks);
+        assert_eq!(report.derivation.answers[0].cases.len(), cases, "{source}");
+    }
+}
+
+#[test]
+fn a_case_that_never_gets_there_is_dropped() {
+    let source = [PENDULUM, CHART, "case fast: data, θ₀' = 9\nderive top = T where θ = π"].concat();
+    let (system, derivation) = derived(&source, &with_steps());
+    let report = checked(&system, derivation).unwrap();
+    assert!(report.failed_checks.is_empty(), "{:#?}", report.failed_checks);
+    assert_eq!(report.derivation.answers[0].cases.iter().map(|case| case.case).collect::<Vec<_>>(), [1]);
+}
