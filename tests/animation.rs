@@ -82,7 +82,7 @@ fn the_slider_moves_the_bob_and_its_live_values() {
         found.push(centreOf(213, 94, 0) > 0, performance.getEntriesByType("resource").length);
         done(found.join("; ").replaceAll("<", "[").replaceAll(">", "]"));"##;
     let wanted =
-        "[/title][/script][i]; Pause; right 0.0000 1.0472 5.000; left 1.0700 −1.0472 5.001; Play; true; false; 0";
+        "[/title][/script][i]; Pause; right 0.0000 1.0472 5.000; left 1.0700 −1.0471 5.002; Play; true; false; 0";
     assert_eq!(probed(&folder, script), wanted);
 }
 

@@ -107,7 +107,7 @@ fn it_stops_where_friction_would_stick() {
 
     let plane = "particle p: mass 1, at (x, y)\nforce on p: -2 p' / |p'|\ncase c: x₀ = 0, y₀ = 0, x₀' = 3, y₀' = 4";
     let run = with_text(plane).run("simulate p.cons").exits(0).says("friction would stick");
-    assert_near(last(&run, "t"), 2.5, 1e-6);
+    assert_near(last(&run, "t"), 2.5, 1e-5);
 }
 
 #[test]
@@ -116,6 +116,12 @@ fn it_stops_at_a_singularity() {
     // Free fall from rest at r = 1 takes π/√8.
     let run = folder.run("simulate p.cons --case fall").exits(0).says("t = 1.1107207").says("are singular");
     assert_eq!(last(&run, "t"), 1.11);
+}
+
+#[test]
+fn a_motion_stops_where_its_chart_ends() {
+    let text = "particle p: mass 1, at x\nchart u: x = sin u\ncase c: u₀ = 0, u₀' = 1";
+    with_text(text).run("simulate p.cons").exits(0).says("the chart is singular").says("u = 1.570");
 }
 
 #[test]
@@ -184,7 +190,7 @@ fn a_plot_has_the_chosen_curves_with_their_units() {
     let run = run
         .prints("<svg width=\"640\"")
         .prints(">T</tspan> (N)")
-        .prints(">θ</tspan>′ (1/s)")
+        .prints(">θ</tspan>′ (rad/s)")
         .prints("&lt;b&gt; &amp; ");
     assert_eq!(run.stdout.matches("stroke=\"#0072B2\"").count(), 2);
 }

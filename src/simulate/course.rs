@@ -10,6 +10,9 @@ use crate::numeric::{Flow, Halt, Instants, Locus, Mechanism, Node, State, Step, 
 const QUIET_WORK: usize = 500;
 /// Against its size at the start or 1, a value has vanished when it is this small, and is unbounded at the inverse.
 const VANISHED: f64 = 1e-5;
+/// A motion stalls if so many steps add less than this share to its time.
+const STALL_STEPS: usize = 256;
+const STALL_SHARE: f64 = 1e-6;
 
 pub struct Course {
     start: State<f64>,
@@ -122,6 +125,7 @@ impl Course {
             return Arrival { state: self.start.clone(), stop: Some(Stop::Release(constraint)) };
         }
         let mut motion = self.flow.from(self.start.clone());
+        let (mut steps, mut milestone) = (0usize, 0.0);
         while motion.elapsed < self.until * (1.0 - 4.0 * f64::EPSILON) {
             let step = match motion.step(Some(&(self.until - motion.elapsed))) {
                 Ok(step) => step,
@@ -132,6 +136,14 @@ impl Course {
                 return Arrival { state: step.at(&offset), stop: Some(Stop::Release(constraint)) };
             }
             visit(&step, step.length);
+            steps += 1;
+            if steps.is_multiple_of(STALL_STEPS) {
+                // Friction in a plane has no sign to switch: it whirls a vanishing velocity about.
+                if motion.elapsed - milestone < STALL_SHARE * milestone && self.has_slipped_to_rest(&motion.state) {
+                    return Arrival { state: motion.state, stop: Some(Stop::Sticking) };
+                }
+                milestone = motion.elapsed;
+            }
             // Where Newton's method fails, as it may at a crossing of branches, the next step's end is tried.
             let mut settled = motion.state.clone();
             if self.constraints.settle(&mut settled).is_some() {
@@ -141,15 +153,20 @@ impl Course {
         Arrival { state: State { time: self.until, ..motion.state }, stop: None }
     }
 
+    /// The size of each output against that at the start, or against 1.
+    fn growths(&self, tape: &Tape, state: &State<f64>) -> Vec<f64> {
+        let (now, then) = (tape.run(state), tape.run(&self.start));
+        now.outputs().zip(then.outputs()).map(|(now, then)| now.abs() / then.abs().max(1.0)).collect()
+    }
+
+    fn has_slipped_to_rest(&self, state: &State<f64>) -> bool {
+        self.growths(&self.slips, state).into_iter().any(|growth| growth < VANISHED)
+    }
+
     fn reason(&self, halt: Halt, state: &State<f64>) -> Stop {
-        let growths = |tape: &Tape| -> Vec<f64> {
-            let (now, then) = (tape.run(state), tape.run(&self.start));
-            now.outputs().zip(then.outputs()).map(|(now, then)| now.abs() / then.abs().max(1.0)).collect()
-        };
-        let is_bounded = |tape| growths(tape).into_iter().all(|growth| growth < 1.0 / VANISHED);
-        let has_slipped_to_rest = growths(&self.slips).into_iter().any(|growth| growth < VANISHED);
+        let is_bounded = |tape| self.growths(tape, state).into_iter().all(|growth| growth < 1.0 / VANISHED);
         match halt {
-            _ if has_slipped_to_rest => Stop::Sticking,
+            _ if self.has_slipped_to_rest(state) => Stop::Sticking,
             Halt::Singular if self.model_accelerations.as_ref().is_some_and(is_bounded) => Stop::EndOfChart,
             Halt::Singular | Halt::Stuck => Stop::Singularity,
         }

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use super::program::Program;
 use super::routine::{Argument, Role, Routine};
 use super::{Language, export};
-use crate::derivation::{Derivation, Wanted};
+use crate::derivation::{Answer, Derivation, Form, Wanted};
 use crate::expr::{Expr, Function, Kind};
 use crate::model::{Assignment, Given, System, Target};
 use crate::numeric::{Instants, Locus, Mechanism, State};
@@ -26,18 +26,22 @@ assume 0 < x < 1
 particle p: mass lambda, at x
 potential f(x) + self x^2
 derive rhs = x'' + f''(x) + end double np gamma state x_dot ж x'
+derive x'' in x
 derive type = asin(x) + acos(x/2) atan(x) + atan2(x, self) + sinh(x) - cosh(x/3) tanh(x/5) + exp(-x) ln(x)
 derive round = tan(x) + cot(x/2) + sec(x/3) + csc(x/5) + abs(x') + sign(x') + x^self + x^(1/3) + (x + 1)^(-7)
 derive 1/3
-derive 2^(1/3) + 10^30 x + π/180 + 1e-30
-derive x'' in x
+derive 2^(1/3) + 10^30 x + π/7 + 30° + 1e-30 - (x - self)/(2 x) + (-2)^3
 derive (x, 0, -1)
 "#;
 
 static PROBLEMS: LazyLock<Vec<Problem>> = LazyLock::new(|| {
     let files = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/derivations")).sort_by_file_name();
     let files = files.into_iter().map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
-    files.map(|path| fs::read_to_string(path).unwrap()).chain([AWKWARD.into()]).map(|it| Problem::new(&it)).collect()
+    files
+        .map(|path| fs::read_to_string(path).unwrap())
+        .map(|it| Problem::new(&it))
+        .chain([Problem::awkward()])
+        .collect()
 });
 
 struct Problem {
@@ -58,6 +62,17 @@ struct Trial<'a> {
 impl Problem {
     fn new(source: &str) -> Self {
         let (system, derivation) = derived(source, &Wanted { accelerations: true, ..Wanted::default() });
+        Self { system, derivation }
+    }
+
+    /// The engine would rewrite most functions, so the later results are exported as they are written.
+    fn awkward() -> Self {
+        let wanted = Wanted { only: Some(vec![0, 1]), accelerations: true, ..Wanted::default() };
+        let (system, mut derivation) = derived(AWKWARD, &wanted);
+        for (question, asked) in system.questions.iter().enumerate().skip(2) {
+            let form = Form { printed: asked.value.clone(), ..derivation.answers[0].forms[0].clone() };
+            derivation.answers.push(Answer { question, forms: vec![form], cases: Vec::new() });
+        }
         Self { system, derivation }
     }
 
@@ -136,11 +151,12 @@ fn compare(
     main: impl Fn(&[String]) -> String,
     script: &str,
 ) {
-    let folder = tempfile::tempdir().unwrap();
+    // It is left in place if the test fails.
+    let folder = tempfile::tempdir().unwrap().keep();
     let (mut calls, mut wanted) = (Vec::new(), Vec::new());
     for (place, problem) in PROBLEMS.iter().enumerate() {
         let (system, derivation) = (&problem.system, &problem.derivation);
-        fs::write(folder.path().join(format!("p{place}.{extension}")), export(system, derivation, language)).unwrap();
+        fs::write(folder.join(format!("p{place}.{extension}")), export(system, derivation, language)).unwrap();
         let mut own = String::new();
         for trial in problem.trials(&Program::new(system, derivation, language)) {
             for (state, (_, outputs)) in trial.states.iter().enumerate() {
@@ -150,8 +166,8 @@ fn compare(
         }
         calls.push(own);
     }
-    fs::write(folder.path().join(format!("main.{extension}")), main(&calls)).unwrap();
-    let printed = shell(folder.path(), script);
+    fs::write(folder.join(format!("main.{extension}")), main(&calls)).unwrap();
+    let printed = shell(&folder, script);
     assert_eq!(printed.lines().count(), wanted.len());
     for (line, (what, wanted)) in printed.lines().zip(wanted) {
         let found: Vec<f64> = line.split_whitespace().map(|word| word.parse().unwrap()).collect();
@@ -161,6 +177,7 @@ fn compare(
             "{what}: {found:?}, not {wanted:?}"
         );
     }
+    fs::remove_dir_all(folder).unwrap();
 }
 
 fn shell(folder: &Path, script: &str) -> String {
@@ -168,7 +185,7 @@ fn shell(folder: &Path, script: &str) -> String {
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(
         output.status.success(),
-        "{script}\n{stderr}\n{}",
+        "in {folder:?}: {script}\n{stderr}\n{}",
         &stdout[stdout.floor_char_boundary(stdout.len().saturating_sub(3000))..]
     );
     stdout
@@ -262,7 +279,7 @@ fn c_agrees_with_the_numerical_route() {
     };
     let main = |calls: &[String]| {
         let mut text = "#include <math.h>\nint printf(const char *, ...);\n\
-                        void show_row(double *all, int n) { while (n--) printf(\"%.17g \", *all++); printf(\"\\n\"); }\n"
+                        void show_row(double *all, int n) { while (n--) { printf(\"%.17g \", *all++); } printf(\"\\n\"); }\n"
             .to_owned();
         text.extend(
             (0..5).map(|order| format!("double given_{order}(double x) {{ return exp(x / 2) / {}; }}\n", 1 << order)),

@@ -19,7 +19,7 @@ use crate::simulate::{Subject, brief};
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = concat!(include_str!("camera.js"), include_str!("stage.js"), include_str!("player.js"));
 /// Of the column of formulas, in ems.
-const FORMULA_WIDTH: f32 = 22.0;
+const FORMULA_WIDTH: f32 = 24.0;
 /// A state of more coordinates than this stands below the results, which it would push out of sight.
 const SHORT_STATE: usize = 3;
 

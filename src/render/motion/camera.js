@@ -41,7 +41,10 @@ class Camera {
 
   /** @type {(point: Vector) => Vector} */
   turned([x, y, z]) {
-    const [right, front] = [x * Math.cos(this.yaw) + z * Math.sin(this.yaw), z * Math.cos(this.yaw) - x * Math.sin(this.yaw)];
+    const [right, front] = [
+      x * Math.cos(this.yaw) + z * Math.sin(this.yaw),
+      z * Math.cos(this.yaw) - x * Math.sin(this.yaw),
+    ];
     const [cosine, sine] = [Math.cos(this.pitch), Math.sin(this.pitch)];
     return [right, y * cosine - front * sine, front * cosine + y * sine];
   }

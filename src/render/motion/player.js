@@ -43,7 +43,8 @@ class Reading {
     this.canvas = element("canvas", HTMLCanvasElement, row);
     this.values = values;
     const { low, high } = new Box(values.filter((value) => value !== null).map((value) => [value, 0, 0]));
-    [this.low, this.high] = [low[0], high[0]];
+    this.low = low[0];
+    this.high = high[0];
     this.course = new Path2D();
     this.width = 0;
   }
@@ -60,7 +61,7 @@ class Reading {
     if (this.values.length < 2) return;
     if (this.width !== this.canvas.clientWidth) {
       [this.width, this.course] = [this.canvas.clientWidth, new Path2D()];
-      this.values.forEach((value, each) => value === null || this.course.lineTo(...this.pixel(each)));
+      for (const [each, value] of this.values.entries()) if (value !== null) this.course.lineTo(...this.pixel(each));
     }
     const context = freshContext(this.canvas);
     [context.strokeStyle, context.fillStyle] = [GUIDE, COLOURS[0]];
@@ -135,12 +136,19 @@ class Player {
 
   show() {
     const { times } = this;
-    const before = Math.max(0, times.findLastIndex((time) => time <= this.time));
+    const before = Math.max(
+      0,
+      times.findLastIndex((time) => time <= this.time),
+    );
     const frame = before + ((this.time - times[before]) / (times[before + 1] - times[before]) || 0);
     // At rest, the picture shows the very row that the numbers are of.
     const row = Math.round(frame);
     const isOn = (/** @type {string} */ name) => element(`#${name}`, HTMLInputElement).checked;
-    this.stage?.draw(this.isPlaying ? frame : row, { trails: isOn("trails"), arrows: isOn("arrows"), follow: isOn("follow") });
+    this.stage?.draw(this.isPlaying ? frame : row, {
+      trails: isOn("trails"),
+      arrows: isOn("arrows"),
+      follow: isOn("follow"),
+    });
     this.slider.valueAsNumber = row;
     element("#clock", HTMLOutputElement).value = digits(times[row], this.end);
     for (const reading of this.readings) reading.show(row);

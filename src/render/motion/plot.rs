@@ -30,7 +30,8 @@ const AXIS: u32 = 46;
 const FOOT: u32 = 24;
 const LINE: u32 = 19;
 
-const FONT: &str = "'Latin Modern Roman', 'STIX Two Text', 'Times New Roman', serif";
+/// Each has Greek in italics.
+const FONT: &str = "'STIX Two Text', 'Times New Roman', 'Liberation Serif', serif";
 /// Okabe and Ito's, which stay apart under the usual kinds of colour blindness.
 const COLOURS: [RGBColor; 6] = [
     RGBColor(0, 114, 178),
@@ -155,7 +156,7 @@ impl Plot<'_> {
             }
         }
         let upright = font(15).transform(FontTransform::Rotate270);
-        write(page, &self.axis_label(curves), upright, HPos::Center, (14, top + height / 2))
+        write(page, &self.axis_label(curves), upright, HPos::Center, (20, top + height / 2))
     }
 
     /// One coordinate of a body against another is a path, which must keep its shape.

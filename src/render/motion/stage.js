@@ -67,13 +67,15 @@ class Stage {
     const parts = frames.map((frame) => this.parts(frame));
     const rings = [...drawing.guides, ...drawing.nets].filter((path) => path[0] === path.at(-1)).flat();
     const room = new Box(parts.flat()).diagonal;
-    const around = rings.flatMap((track) => frames.filter((_, place) => place % 20 === 0).map((frame) => this.at(track, frame)));
+    const around = rings.flatMap((track) =>
+      frames.filter((_, place) => place % 20 === 0).map((frame) => this.at(track, frame)),
+    );
     const extras = new Box(around).diagonal < 5 * room ? around : [];
     this.room = new Box([...parts.flat(), ...extras]);
     /** The size of the mechanism itself, however far it travels. */
     this.size = Math.max(...parts.map((points) => new Box(points).diagonal));
     this.travels = this.size > 0 && this.room.diagonal > 9 * this.size;
-    this.arrowLength = this.travels ? this.size : 0.22 * (this.room.diagonal || 1);
+    this.arrowLength = this.travels ? 0.8 * this.size : 0.26 * (this.room.diagonal || 1);
     const tips = frames.flatMap((frame) => drawing.arrows.map((arrow) => this.tip(arrow, frame)));
     this.seen = [...parts.flat(), ...extras, ...tips];
     this.bounds = this.turnedBounds();
@@ -92,7 +94,9 @@ class Stage {
   /** @type {(track: number, frame?: number) => Vector} */
   at(track, frame = this.frame) {
     const points = this.tracks[track];
-    const [before, after] = [Math.floor(frame), Math.ceil(frame)].map((row) => points[Math.min(row, points.length - 1)]);
+    const [before, after] = [Math.floor(frame), Math.ceil(frame)].map(
+      (row) => points[Math.min(row, points.length - 1)],
+    );
     return plus(before, plus(after, before, -1), frame % 1);
   }
 
@@ -117,7 +121,10 @@ class Stage {
   parts(frame) {
     const { solids, supports } = this.drawing;
     const outlines = solids.flatMap((solid) => this.placed(solid, [...solid.faces, ...solid.lines].flat(), frame));
-    return [...outlines, ...[...supports, ...solids.map((solid) => solid.centre)].map((track) => this.at(track, frame))];
+    return [
+      ...outlines,
+      ...[...supports, ...solids.map((solid) => solid.centre)].map((track) => this.at(track, frame)),
+    ];
   }
 
   /** @type {(frame: number, options: Options) => void} */
@@ -127,21 +134,42 @@ class Stage {
     this.context = freshContext(canvas);
     const centres = new Box(drawing.solids.map((solid) => this.at(solid.centre)));
     const focus = options.follow ? centres.middle : this.room.middle;
-    const reach = options.follow ? 3.5 * (this.size || this.room.diagonal / 8 || 1) : this.bounds.diagonal / 3 || 1;
-    camera.frame(options.follow ? new Box([camera.turned(focus)]) : this.bounds, reach, canvas.clientWidth, canvas.clientHeight - KEY_HEIGHT);
+    const reach = options.follow ? 2.8 * (this.size || this.room.diagonal / 8 || 1) : this.bounds.diagonal / 3 || 1;
+    camera.frame(
+      options.follow ? new Box([camera.turned(focus)]) : this.bounds,
+      reach,
+      canvas.clientWidth,
+      canvas.clientHeight - KEY_HEIGHT,
+    );
 
     const spacing = roundBelow(100 / camera.scale);
     this.grid(focus, spacing, options.follow ? reach : 0);
-    for (const path of drawing.nets) this.line(path.map((track) => this.at(track)), "#c3c8ce", 1);
-    for (const path of drawing.guides) this.line(path.map((track) => this.at(track)), GUIDE, 2.5);
-    if (options.trails) drawing.trails.forEach((track, body) => this.trail(track, body));
-    if (!drawing.isFlat) drawing.solids.forEach((solid) => this.shadow(solid));
-    for (const path of drawing.rods) this.line(path.map((track) => this.at(track)), INK, 3);
+    for (const path of drawing.nets)
+      this.line(
+        path.map((track) => this.at(track)),
+        "#c3c8ce",
+        1,
+      );
+    for (const path of drawing.guides)
+      this.line(
+        path.map((track) => this.at(track)),
+        GUIDE,
+        2.5,
+      );
+    if (options.trails) for (const [body, track] of drawing.trails.entries()) this.trail(track, body);
+    if (!drawing.isFlat) for (const solid of drawing.solids) this.shadow(solid);
+    for (const path of drawing.rods)
+      this.line(
+        path.map((track) => this.at(track)),
+        INK,
+        3,
+      );
     const depth = (/** @type {number} */ body) => camera.turned(this.at(drawing.solids[body].centre))[2];
     for (const body of [...drawing.solids.keys()].toSorted((a, b) => depth(a) - depth(b))) this.solid(body);
     for (const track of drawing.supports) this.dot(this.at(track), 5, "#fff", INK);
     if (options.arrows) {
-      for (const arrow of drawing.arrows) this.arrow(camera.pixel(this.at(arrow.from)), camera.pixel(this.tip(arrow)), FORCE, 2.5);
+      for (const arrow of drawing.arrows)
+        this.arrow(camera.pixel(this.at(arrow.from)), camera.pixel(this.tip(arrow)), FORCE, 2.5);
     }
     this.key(spacing, options.arrows && drawing.arrows.length > 0);
   }
@@ -236,7 +264,8 @@ class Stage {
     const [solid, colour] = [solids[body], COLOURS[solids.length > CROWD ? 0 : body % COLOURS.length]];
     const centre = this.at(solid.centre);
     if (solid.ball) this.dot(centre, solid.ball * this.camera.scale, `${colour}40`, colour);
-    for (const face of solid.faces) this.line(this.placed(solid, face), colour, 2, `${colour}${solid.faces.length > 2 ? 28 : 58}`);
+    for (const face of solid.faces)
+      this.line(this.placed(solid, face), colour, 2, `${colour}${solid.faces.length > 2 ? 28 : 58}`);
     for (const line of solid.lines) this.line(this.placed(solid, line), solid.ball ? colour : INK, solid.ball ? 1 : 3);
     const share = solid.mass / Math.max(...solids.map((other) => other.mass)) || 0;
     const radius = solid.axes.length > 0 ? 2.5 : Math.max(3, (solids.length > CROWD ? 5 : 12) * Math.cbrt(share));
