@@ -26,6 +26,7 @@ fn rods_guides_and_reactions_are_inferred() {
         ("pendulums/double_pendulum_no_chart", true, [2, 0, 1, 3]),
         ("pendulums/cart_pole", true, [1, 1, 0, 3]),
         ("moving_constraints/bead_on_rotating_hoop", false, [0, 1, 0, 2]),
+        ("rolling/chaplygin_sleigh", true, [0, 0, 0, 1]),
         ("rigid_bodies/heavy_symmetric_top", false, [0, 0, 1, 1]),
     ];
     for (name, is_flat, counts) in cases {

@@ -61,7 +61,9 @@ pub(super) fn sources(system: &System, derivation: &Derivation) -> (Vec<Expr>, V
             let answer = derivation.answers.iter().find(|answer| answer.question == question)?;
             // A vector of zeros may be printed as one zero.
             let part = |value: &Expr| value.components().get(component.unwrap_or(0)).unwrap_or(value).clone();
-            Some((part(direct_value(system, answer)), part(&answer.forms[0].printed)))
+            let printed = part(&answer.forms[0].printed);
+            let exact = printed.as_number().map(|_| printed.clone());
+            Some((exact.unwrap_or_else(|| part(direct_value(system, answer))), printed))
         }
     };
     subjects(system, derivation).into_iter().filter_map(source).unzip()

@@ -285,12 +285,14 @@ fn c_agrees_with_the_numerical_route() {
             (0..5).map(|order| format!("double given_{order}(double x) {{ return exp(x / 2) / {}; }}\n", 1 << order)),
         );
         let part = |(place, own)| {
-            format!("#if N == {place}\n#include \"p{place}.c\"\nint main(void) {{ double out[99];\n{own}}}\n#endif\n")
+            format!(
+                "#if PROBLEM == {place}\n#include \"p{place}.c\"\nint main(void) {{ double out[99];\n{own}}}\n#endif\n"
+            )
         };
         text.extend(calls.iter().enumerate().map(part));
         text
     };
-    let script = "n=0; while [ -f p$n.c ]; do cc -std=gnu99 -pedantic -Wall -Wextra -Werror -DN=$n main.c -lm; ./a.out; n=$((n + 1)); done";
+    let script = "n=0; while [ -f p$n.c ]; do cc -std=gnu99 -pedantic -Wall -Wextra -Werror -DPROBLEM=$n main.c -lm; ./a.out; n=$((n + 1)); done";
     compare(Language::C, "c", call, main, script);
 }
 

@@ -50,8 +50,13 @@ impl Studio<'_> {
     /// At right angles to each other. A contact moves as the centre of its wheel does.
     fn ways(&self, spot: Spot, state: &State<f64>) -> Vec<Way> {
         let arm = if let Spot::Fixed(_, arm) = spot { arm } else { DVec3::ZERO };
-        let mut ways: Vec<Way> = Vec::new();
-        for Displacement { mut change, poses } in self.rig.displacements(state) {
+        // The displacement that moves the point most leads, so that the rest of the mechanism is stirred least.
+        let effect = |it: &Displacement| {
+            it.poses[spot.body()].velocity_of(arm).length() / it.change.iter().fold(0.0, |sum: f64, it| sum.hypot(*it))
+        };
+        let (mut displacements, mut ways) = (self.rig.displacements(state), Vec::<Way>::new());
+        displacements.sort_by(|a, b| effect(b).total_cmp(&effect(a)));
+        for Displacement { mut change, poses } in displacements {
             let whole = poses[spot.body()].velocity_of(arm);
             let mut rest = whole;
             for (direction, known) in &ways {
@@ -82,7 +87,7 @@ impl Studio<'_> {
             let state = states.last().unwrap_or(start);
             let Some((direction, change)) = self.way(spot, state, heading) else { break };
             let sense = last.map_or(sense, |last: DVec3| last.dot(direction).signum());
-            let next = self.rig.displaced(state, &change, sense * stride);
+            let next = self.stepped(spot, state, heading, (direction, change), sense * stride);
             let next = next.map(|next| (self.rig.place(spot, &next) - place, next));
             let keeps_aim = |step: &DVec3| {
                 let passes_summit =
@@ -104,6 +109,16 @@ impl Studio<'_> {
             stride = (stride * 1.3).min(STRIDE * self.size.max(place.distance(origin)));
         }
         (states, false)
+    }
+
+    /// On a surface the direction is taken halfway, or a level line would spiral.
+    fn stepped(&self, spot: Spot, state: &State<f64>, heading: Heading, way: Way, stride: f64) -> Option<State<f64>> {
+        let (direction, change) = way;
+        if heading != Heading::Level {
+            return self.rig.displaced(state, &change, stride);
+        }
+        let (halfway, change) = self.way(spot, &self.rig.displaced(state, &change, stride / 2.0)?, heading)?;
+        self.rig.displaced(state, &change, stride * halfway.dot(direction).signum())
     }
 
     fn way(&self, spot: Spot, state: &State<f64>, heading: Heading) -> Option<Way> {

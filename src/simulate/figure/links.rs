@@ -6,7 +6,7 @@ use super::bodies::{Build, gradient};
 use super::rig::{Spot, least_solution};
 use super::{Figure, Studio, Track, extent};
 use crate::expr::{Expr, Kind, Written};
-use crate::model::System;
+use crate::model::{ConstraintKind, System};
 use crate::numeric::{Id, Mechanism, State};
 
 /// A bead on a ring and a bob on a rod obey the same equation. These words tell the first.
@@ -45,10 +45,20 @@ impl Studio<'_> {
             } else if let Some(support) = hangs.then(|| self.support(spot)).flatten() {
                 figure.rods.push(vec![support.clone(), self.track(spot)]);
                 figure.supports.push(support);
-            } else if !self.guide(spot, figure) && rods.iter().all(|&(a, b)| a != place && b != place) {
+            } else if !self.roams(mechanism, spot.body())
+                && !self.guide(spot, figure)
+                && rods.iter().all(|&(a, b)| a != place && b != place)
+            {
                 figure.guides.extend(self.faces(mechanism, spot));
             }
         }
+    }
+
+    /// A skate has one way to go at each instant, and yet keeps to no curve.
+    fn roams(&self, mechanism: &mut Mechanism, body: usize) -> bool {
+        let constraints = &mechanism.system.constraints;
+        self.is_nonholonomic
+            && rows_on(mechanism, body).into_iter().any(|row| constraints[row].kind == ConstraintKind::Velocity)
     }
 
     /// The point from which the spot keeps its distance at each instant.

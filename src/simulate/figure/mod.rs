@@ -7,12 +7,14 @@ mod guides;
 mod links;
 mod rig;
 
+use std::cell::OnceCell;
+
 use glam::{DMat3, DVec3};
 use serde::{Deserialize, Serialize};
 
 use self::bodies::Build;
 use self::rig::{Pose, Rig, Spot};
-use crate::derivation::{Rheonomy, Structure};
+use crate::derivation::{Holonomy, Rheonomy, Structure};
 use crate::expr::{Expr, Name};
 use crate::numeric::{Mechanism, State};
 
@@ -75,6 +77,9 @@ struct Studio<'a> {
     size: f64,
     /// Whether a constraint or a position has time in it.
     is_driven: bool,
+    is_nonholonomic: bool,
+    /// The track of each wheel's contact, which is costly to find.
+    contacts: Vec<OnceCell<Track>>,
     up: DVec3,
 }
 
@@ -100,6 +105,8 @@ pub fn draw(
         poses: frames.iter().map(|frame| rig.poses(frame)).collect(),
         neighbours: rig.neighbours(&frames[0], size),
         is_driven: structure.rheonomy != Rheonomy::Scleronomic,
+        is_nonholonomic: matches!(structure.holonomy, Holonomy::NotIntegrable(_)),
+        contacts: vec![OnceCell::new(); system.bodies.len()],
         up: (-gravity).try_normalize().unwrap_or(if dimensions == 3 { DVec3::Z } else { DVec3::Y }),
         rig,
         frames,
@@ -119,7 +126,11 @@ pub fn draw(
 impl Studio<'_> {
     fn track(&self, spot: Spot) -> Track {
         let at = |(frame, poses): (_, &Vec<Pose>)| self.rig.place_among(spot, frame, poses);
-        self.frames.iter().zip(&self.poses).map(at).collect()
+        let track = || self.frames.iter().zip(&self.poses).map(at).collect();
+        match spot {
+            Spot::Fixed(..) => track(),
+            Spot::Contact(body) => self.contacts[body].get_or_init(track).clone(),
+        }
     }
 
     fn value(&self, mechanism: &mut Mechanism, constant: &Expr) -> f64 {
