@@ -115,7 +115,20 @@ fn exact_circular(angle: &Scaled) -> Result<Option<Pair>, Undefined> {
 
 /// Writes waves of one base in the greatest angle that divides them all, and sinh in exp if both occur.
 pub(super) fn unmixed(value: Value) -> Value {
-    let mut families: BTreeMap<(bool, Value), Vec<(Var, Wave, Ratio)>> = BTreeMap::new();
+    in_common_angles(value, |scale| scale)
+}
+
+/// The same with small whole multiples written out, for under a root, where no later mixing reaches.
+pub(super) fn without_multiples(value: Value) -> Value {
+    in_common_angles(value, |scale| match small_integer(&scale.numerator().into()) {
+        Some(multiple @ ..=4) => &scale / &Ratio::from(multiple),
+        _ => scale,
+    })
+}
+
+/// `unit` chooses the angle to write in, given the greatest one possible.
+fn in_common_angles(value: Value, unit: fn(Ratio) -> Ratio) -> Value {
+    let mut families: BTreeMap<_, Vec<(Var, Wave, Ratio)>> = BTreeMap::new();
     for var in value.vars() {
         if let Atom::Wave(wave, angle) = &*var.atom() {
             families.entry((wave.is_circular(), angle.base.clone())).or_default().push((
@@ -126,21 +139,21 @@ pub(super) fn unmixed(value: Value) -> Value {
         }
     }
     for ((circular, base), waves) in families {
-        let scale = waves.iter().fold(waves[0].2.clone(), |common, (_, _, scale)| common.gcd(scale));
+        let scale = unit(waves.iter().fold(waves[0].2.clone(), |common, (_, _, scale)| common.gcd(scale)));
         let multiple = |own: &Ratio| small_integer(&(own / &scale)).filter(|multiple| *multiple <= GREATEST_MULTIPLE);
         let has_exp = waves.iter().any(|(_, wave, _)| *wave == Wave::Exp);
         let is_foreign = |(_, wave, own): &&(Var, Wave, Ratio)| *own != scale || has_exp && *wave != Wave::Exp;
         if !waves.iter().any(|wave| is_foreign(&wave)) || waves.iter().any(|(_, _, own)| multiple(own).is_none()) {
             continue;
         }
-        let unit = Scaled { scale: scale.clone(), base };
+        let angle = Scaled { scale: scale.clone(), base };
         let mut images = BTreeMap::new();
         for (var, wave, own) in waves.iter().filter(is_foreign) {
             let multiple = multiple(own).unwrap_or(1);
-            let exponential = || Value::from(Var::of(Atom::Wave(Wave::Exp, unit.clone()))).pow(multiple as u32);
+            let exponential = || Value::from(Var::of(Atom::Wave(Wave::Exp, angle.clone()))).pow(multiple as u32);
             let pair = || match has_exp {
                 true => Pair::of_exponential(&exponential()),
-                false => Ok(Pair::of_atoms(&unit, circular).times(multiple)),
+                false => Ok(Pair::of_atoms(&angle, circular).times(multiple)),
             };
             let image = match wave {
                 Wave::Exp => Ok(exponential()),
@@ -149,7 +162,8 @@ pub(super) fn unmixed(value: Value) -> Value {
             };
             images.extend(image.map(|image| (*var, image)));
         }
-        return value.map_polys(|poly| poly.evaluate(|var| Ok(images.get(&var).cloned()))).unwrap_or(value);
+        let rewritten = value.map_polys(|poly| poly.evaluate(|var| Ok(images.get(&var).cloned())));
+        return rewritten.map_or(value, |rewritten| in_common_angles(rewritten, unit));
     }
     value
 }

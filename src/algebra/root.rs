@@ -66,6 +66,10 @@ impl Value {
 
     /// Factors of known sign get roots of their own, so that √a √b and √(a b) are one value.
     pub(super) fn root(&self, degree: u32) -> Result<Self, Undefined> {
+        super::angle::without_multiples(self.clone()).root_by_factors(degree)
+    }
+
+    fn root_by_factors(&self, degree: u32) -> Result<Self, Undefined> {
         if self.is_zero() {
             return Ok(Self::default());
         }

@@ -107,7 +107,14 @@ impl Shortener {
             let greatest_role = |from: &Monomial| from.powers().iter().map(|(var, _)| var.role()).max();
             let lead = solved_forms(remainder).into_iter().max_by_key(|rewrite| {
                 let from = &rewrite.from;
-                (greatest_role(from), is_isolated(from), from.total_degree(), from.clone())
+                let is_bare = from.powers().iter().all(|(var, _)| var.is_leaf());
+                (
+                    greatest_role(from),
+                    is_isolated(from),
+                    is_bare && is_isolated(from),
+                    from.total_degree(),
+                    from.clone(),
+                )
             });
             lead.into_iter().for_each(|lead| shortener.echelon.push(lead));
         }

@@ -61,6 +61,8 @@ fn identities_reduce_to_zero() {
             ("sqrt(2 - 2 cos φ)", "2 sin(φ/2)"),
             ("sqrt(1 - cos^2 φ)", "sin φ"),
             ("sqrt(1 / (l^2 - x^2))", "1 / sqrt(l^2 - x^2)"),
+            ("sqrt(3 + cos(2 x))", "sqrt(4 - 2 sin^2 x)"),
+            ("sqrt(1 + exp(2 x))", "sqrt(1 + exp(x)^2)"),
             ("acos(cos φ)", "φ"),
             ("sin(acos(x))", "sqrt(1 - x^2)"),
             ("asin(1/2) + atan2(1, -1)", "11 π / 12"),

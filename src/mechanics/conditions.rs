@@ -48,7 +48,7 @@ impl<'m, 'a> Conditions<'m, 'a> {
 
     fn are_proportional(&self, a: &Expr, b: &Expr) -> bool {
         let primitive =
-            |expr| self.value(expr).map(|value| (value.numerator().primitive().1, value.denominator().to_vec()));
+            |expr| self.value(expr).filter(Value::has_steady_denominator).map(|value| value.numerator().primitive().1);
         a == b || primitive(a).is_some_and(|a| Some(a) == primitive(b))
     }
 

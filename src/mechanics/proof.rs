@@ -12,6 +12,8 @@ use crate::model::{Assertion, Claim, Given, Property};
 
 /// The highest order of differential equation that a proof by uniqueness looks for.
 const HIGHEST_ORDER: usize = 3;
+/// Such a proof is given up once a rate is heavier than this.
+const HEAVIEST_RATE: usize = 2000;
 
 impl Mechanism<'_> {
     pub fn prove(&self, claim: &Claim) -> Outcome<Proof> {
@@ -119,13 +121,24 @@ impl Mechanism<'_> {
         self.explicit(value, setting)?.map_or(Ok(false), |explicit| setting.shows_zero(self, &explicit))
     }
 
-    /// A sign or a polar angle can jump while its derivative is zero, unless its argument is constant.
+    /// A sign or a polar angle can jump while its derivative is zero. It does not if its argument is
+    /// constant, and neither does a sign times its own argument, which is an absolute value.
     fn is_continuous(&self, value: &Value, setting: &Setting) -> Outcome<bool> {
-        for var in value.atoms().into_iter().filter(|var| var.role() >= Role::Time) {
-            let atom = var.atom();
-            if matches!(*atom, Atom::Sign(_) | Atom::Inverse(Function::Atan2, _)) {
-                for argument in atom.arguments() {
-                    if !self.vanishes(&self.rate(&self.resolve(&self.in_chart(&argument)?)?)?, setting)? {
+        let inner =
+            value.atoms().into_iter().filter(|var| var.role() >= Role::Time).flat_map(|var| var.atom().arguments());
+        for part in inner.chain([value.clone()]) {
+            for var in part.vars().into_iter().filter(|var| var.role() >= Role::Time) {
+                let atom = var.atom();
+                let may_jump = match &*atom {
+                    Atom::Sign(argument) => {
+                        let side = |sign| part.with_var(var, &Value::number(sign));
+                        let jump = side(1).and_then(|right| Ok(&right - &side(-1)?));
+                        !jump.is_ok_and(|jump| jump.numerator().over(argument).is_some())
+                    }
+                    other => matches!(other, Atom::Inverse(Function::Atan2, _)),
+                };
+                for argument in atom.arguments().iter().filter(|_| may_jump) {
+                    if !self.vanishes(&self.rate(&self.in_chart(argument)?)?, setting)? {
                         return Ok(false);
                     }
                 }
@@ -152,12 +165,15 @@ impl Mechanism<'_> {
     /// them: then d is the one solution of a linear equation without a source, which is zero.
     fn stays_zero(&self, difference: &Value, motions: &Setting) -> Outcome<bool> {
         let mut rate = self.resolve(difference)?;
-        if rate.any_var(Var::is_held) || !self.is_continuous(&rate, motions)? {
+        if rate.any_var(Var::is_held) {
             return Ok(false);
         }
         let mut earlier = Vec::new();
         for _ in 0..HIGHEST_ORDER {
-            if rate.weight() > 2000 || !motions.shows_zero(self, &motions.apply(&self.at_start(&rate)?)?)? {
+            if rate.weight() > HEAVIEST_RATE
+                || !self.is_continuous(&rate, motions)?
+                || !motions.shows_zero(self, &motions.apply(&self.at_start(&rate)?)?)?
+            {
                 return Ok(false);
             }
             earlier.push(motions.apply(&rate)?);

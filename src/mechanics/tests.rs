@@ -76,6 +76,14 @@ fn an_acceleration_that_jumps_is_not_its_own_initial_value() {
 }
 
 #[test]
+fn a_kink_in_the_potential_does_not_spoil_the_energy() {
+    assert_eq!(
+        grounds(&[PENDULUM, ANGLE, "potential m g abs(x)", "expect conserved(energy)"]),
+        [Some(Ground::Identity)]
+    );
+}
+
+#[test]
 fn a_redundant_framework_needs_no_chart_to_have_its_rank_proved() {
     let source = include_str!("../../derivations/counting/four_masses_six_rods.cons");
     let model = &source[..source.find("chart").unwrap()];
