@@ -169,6 +169,8 @@ impl Poly {
             ))
         };
         let sign = match self.len() {
+            // Nothing is known of an intermediate, and writing out its chain would be costly.
+            _ if self.powers().any(|(var, _)| var.is_held()) => None,
             2 if self.common_monomial().is_one() && self.powers().all(|(_, power)| power % 2 == 0) => {
                 by_factors().or_else(either)
             }
