@@ -1,14 +1,16 @@
 //! The worker's own side.
 
+use std::env;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::parent_id;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
+use std::thread::{self, Thread};
 use std::time::Duration;
-use std::{env, thread};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -22,6 +24,10 @@ use crate::diagnostic::Diagnostic;
 /// How often a worker looks at its memory and for its parent. The work itself never waits on this.
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 
+/// The same while it waits for a request or for the lock, when its memory cannot grow.
+const IDLE_INTERVAL: Duration = Duration::from_millis(250);
+
+static IS_WORKING: AtomicBool = AtomicBool::new(false);
 static FIRST_PANIC: Mutex<Option<String>> = Mutex::new(None);
 
 /// The process that started this worker.
@@ -29,6 +35,7 @@ pub struct Parent {
     socket: UnixStream,
     role: Role,
     memory_limit: u64,
+    watch: Thread,
 }
 
 /// If this process was started as a worker, does its `work` and exits. Otherwise returns at once.
@@ -43,7 +50,7 @@ pub fn serve(work: fn(Role, &Parent) -> io::Result<()>) {
     };
     let memory_limit = memory.saturating_mul(1 << 20);
     let started = take_socket().and_then(|socket| {
-        let parent = Parent { socket, role, memory_limit };
+        let parent = Parent { socket, role, memory_limit, watch: thread::current() };
         deep_thread().name(role.name().into()).spawn(move || parent.run(work))
     });
     if let Err(error) = started {
@@ -51,7 +58,7 @@ pub fn serve(work: fn(Role, &Parent) -> io::Result<()>) {
         exit(1);
     }
     while parent_id() == parent {
-        thread::sleep(WATCH_INTERVAL);
+        thread::park_timeout(if IS_WORKING.load(Ordering::Relaxed) { WATCH_INTERVAL } else { IDLE_INTERVAL });
         keep_within(memory_limit);
     }
     exit(1)
@@ -111,11 +118,14 @@ impl Parent {
             EngineLock::inherited()?.take(|| drop(self.send(&Message::Queued)))?;
             self.send(&Message::Admitted)?;
         }
+        IS_WORKING.store(true, Ordering::Relaxed);
+        self.watch.unpark();
         // A parent that no longer listens is noticed by the watch on it.
         let reply = work(request, &|step| drop(self.send(&Message::Step(step.into()))));
         keep_within(self.memory_limit);
         io::stdout().flush()?;
         (&self.socket).write_all(&[frame(&Message::Reply)?, frame(&reply)?].concat())?;
+        IS_WORKING.store(false, Ordering::Relaxed);
         Ok(reply)
     }
 
