@@ -64,7 +64,7 @@ fn every_fragment_and_sheet_fits_the_standard_class() {
     for (folder, flags) in problems() {
         folder.run(&format!("p.cons -o p.tex {flags}")).exits(0);
         folder.run(&format!("p.cons --sheet -o sheet.tex {flags}")).exits(0);
-        let notes = r"\documentclass[11pt]{article}\usepackage{amsmath}\sloppy
+        let notes = r"\documentclass[11pt]{article}\usepackage{amsmath}
             \begin{document}\input{p}\input{sheet}\end{document}";
         folder.write("notes.tex", notes);
         pdflatex(&folder, "notes");

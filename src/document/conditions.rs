@@ -9,7 +9,7 @@ use super::results::subject;
 use super::wording::plural;
 use super::{Maths, Prose, Writer};
 use crate::derivation::{Condition, Contact, Form, Formula};
-use crate::expr::{Expr, Relation};
+use crate::expr::{Expr, Kind, Relation};
 
 /// A condition of more results than this does not name them: a chain would need n² names.
 const MOST_NAMED: usize = 6;
@@ -47,7 +47,10 @@ impl Writer<'_> {
         let mut groups: Vec<(&[usize], Vec<Maths>)> = Vec::new();
         let mut places = FxHashMap::default();
         for condition in order {
-            let questions = Some(needed_by[condition].as_slice()).filter(|all| all.len() <= MOST_NAMED).unwrap_or(&[]);
+            // An intermediate is shared, so its condition belongs to no result in particular.
+            let is_shared = inequality(condition).exprs().iter().any(|it| matches!(it.kind(), Kind::Defined(..)));
+            let questions = needed_by[condition].as_slice();
+            let questions = if is_shared || questions.len() > MOST_NAMED { &[] } else { questions };
             let place = *places.entry(questions).or_insert_with(|| {
                 groups.push((questions, Vec::new()));
                 groups.len() - 1

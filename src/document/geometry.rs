@@ -131,12 +131,12 @@ impl Writer<'_> {
 
     pub fn virtual_displacements(&mut self, steps: &Steps) {
         let system = self.system;
-        let is_obvious = |it: &VirtualDisplacement| {
-            !it.formula.printed.contains(|kind| matches!(kind, Kind::Symbol(_) | Kind::Time))
-        };
-        if system.chart.is_none() && steps.virtual_displacements.iter().all(is_obvious)
-            || steps.virtual_displacements.is_empty()
-        {
+        let varies = |kind: &Kind| matches!(kind, Kind::Symbol(_) | Kind::Time);
+        // That x moves a particle at (x, y) along (1, 0) needs no saying.
+        let tells =
+            |it: &&VirtualDisplacement| it.rotation || system.chart.is_some() || it.formula.printed.contains(varies);
+        let all: Vec<_> = steps.virtual_displacements.iter().filter(tells).collect();
+        if all.iter().all(|it| system.chart.is_none() && !it.formula.printed.contains(varies)) {
             return;
         }
         self.heading("Virtual displacements");
@@ -151,7 +151,7 @@ impl Writer<'_> {
                 }
             }
         };
-        let of_kind = |rotation| steps.virtual_displacements.iter().filter(move |it| it.rotation == rotation);
+        let of_kind = |rotation| all.iter().copied().filter(move |it| it.rotation == rotation);
         let (shifts, turns) = (of_kind(false).map(equation).collect(), of_kind(true).map(equation).collect());
         self.show(prose!["With time held fixed, a change of one coordinate moves each mass along"], shifts);
         self.show(prose!["A change of one coordinate turns each body, in its own axes, by"], turns);

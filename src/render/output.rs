@@ -61,7 +61,8 @@ fn page(source: Source, system: &System, document: &document::Document, style: &
         Format::Ascii => plain(Setting::Ascii, Typed::Ascii),
         Format::Latex => {
             let width = if style.standalone { latex::PAGE_WIDTH } else { latex::FRAGMENT_WIDTH };
-            settable(latex::body(title, &set(width), &file), source)?
+            let body = settable(latex::body(title, &set(width), &file), source)?;
+            if style.standalone || document.is_excerpt { body } else { latex::within_host(&body) }
         }
         Format::Markdown => markdown::body(title, &set(markdown::PAGE_WIDTH)),
         Format::Typst => typst::body(title, &set(typst::PAGE_WIDTH), &file),

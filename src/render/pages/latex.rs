@@ -34,6 +34,11 @@ pub fn standalone(bodies: &[&str]) -> String {
     format!("{PREAMBLE}\n{}\n\\end{{document}}\n", bodies.join("\n\\clearpage\n\n"))
 }
 
+/// Lets lines with formulas stretch and displays cross pages, whatever the host allows, and leaves the host as it was.
+pub fn within_host(body: &str) -> String {
+    format!("\\begingroup\\setlength{{\\emergencystretch}}{{10em}}\\allowdisplaybreaks\n{body}\\par\\endgroup\n")
+}
+
 pub fn body(title: Option<&str>, page: &[Set], file: &str) -> String {
     let mut out = title.map(|title| format!("\\section*{{{}}}\n", latex_text(title))).unwrap_or_default();
     let mut previous = None;
