@@ -94,12 +94,21 @@ impl Equations {
             }
             let linear = self.linearise(state, leeway);
             let before = linear.distance(&residuals);
-            (*state, (residuals, sizes)) = damping.search(before, |damping| {
+            let step = |damping| {
                 let mut trial = state.clone();
                 self.shift(&mut trial, linear.factored(damping, precision)?.step(&residuals));
                 let measured = self.measure(&trial);
                 Some((linear.distance(&measured.0), (trial, measured)))
-            })?;
+            };
+            // Linear equations, such as those on the speeds, take one full step however long a chain they form.
+            let outright = (steps == 0).then(|| step(0.0)).flatten().filter(|(after, _)| *after < 1e-6 * before);
+            (*state, (residuals, sizes)) = match outright {
+                Some((_, outcome)) => {
+                    damping = Damping::NONE;
+                    outcome
+                }
+                None => damping.search(before, step)?,
+            };
         }
         None
     }

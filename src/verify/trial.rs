@@ -219,7 +219,7 @@ impl<'a> Trial<'a> {
         for start in starts {
             let unfollowed = |check: &usize| self.tallies[*check].motions.is_empty();
             let unfollowed: Vec<usize> = self.pending(Stake::Printed).into_iter().filter(unfollowed).collect();
-            if followed >= motions && unfollowed.is_empty() {
+            if (followed >= motions && unfollowed.is_empty()) || self.tallies.iter().all(Tally::is_decided) {
                 break;
             }
             let margins = self.bench.margins(&start.state);
@@ -246,6 +246,9 @@ impl<'a> Trial<'a> {
                 self.settle_along(&end, Ladder::Usual, &self.pending(Stake::Open));
             }
             self.screen(&end);
+            if self.tallies.iter().all(Tally::is_decided) {
+                break;
+            }
         }
     }
 
