@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calculus::Images;
-use super::graph::{Graph, Id, Uses};
+use super::graph::{Graph, Id, Node, Uses};
 use super::mechanism::Mechanism;
 use super::newton::{Equations, Leeway};
 use super::ranges::{Inequality, Ranges, Spread};
@@ -11,6 +11,7 @@ use super::real::{Precision, Real};
 use super::seed::Seed;
 use super::state::{State, Variable};
 use super::tape::Tape;
+use crate::expr::Function::{Cos, Cot, Csc, Sec, Sin, Tan};
 use crate::model::ConstraintKind;
 
 /// Which instants the equations speak of.
@@ -47,6 +48,8 @@ pub struct Locus {
     pub(super) ranges: Ranges,
     /// Constraints must hold for any parameters, but a `where` may tie them.
     widest: Leeway,
+    /// Whether a position stands in a sine or the like, where a huge value would be all rounding.
+    periodic: bool,
 }
 
 const CREEPING_STEPS: usize = 16;
@@ -91,9 +94,12 @@ impl Locus {
         let (moving, still): (Vec<Id>, Vec<Id>) = conditions.residuals.iter().copied().partition(has_speeds);
         let stages = [&still, &moving, &conditions.residuals].map(|residuals| Equations::new(graph, residuals));
         let definitions = Tape::new(graph, &values);
+        let placed = graph.below(conditions.residuals.iter().chain(&values).copied(), Uses::POSITION | Uses::START);
+        let periodic =
+            placed.into_iter().any(|id| matches!(graph.node(id), Node::Call(Sin | Cos | Tan | Cot | Sec | Csc, _)));
         let ranges = Ranges::new(mechanism, &conditions.inequalities);
         let widest = if equations.is_empty() { Leeway::Coordinates } else { Leeway::Everything };
-        Self { instants, blank, free, defined, definitions, stages, ranges, widest }
+        Self { instants, blank, free, defined, definitions, stages, ranges, widest, periodic }
     }
 
     /// Whether the equations leave nothing to choose.
@@ -133,7 +139,8 @@ impl Locus {
         let signs = Seed::default().at(index / 2).at(attempt).at(usize::MAX - 1);
         let octaves = octaves + if attempt.is_multiple_of(2) { 0 } else { (attempt / 8).min(8) };
         // Newton's method finds a locus of astronomical size from outside, but not from within.
-        let reach = if attempt % 8 == 7 && attempt > 16 { 2f64.powi(attempt as i32 / 3) } else { 1.0 };
+        let reach =
+            if attempt % 8 == 7 && attempt > 16 && !self.periodic { 2f64.powi(attempt as i32 / 3) } else { 1.0 };
         let mut state = self.blank.clone();
         state.freedom = Some(seed);
         for &(variable, spread) in &self.free {

@@ -189,6 +189,8 @@ impl<R: Real> Values<'_, R> {
                 Node::Div(a, b) => (size(a) + own * size(b)) / value(b),
                 Node::Pow(a, b) => own * (1.0 + value(b) * size(a) / value(a)),
                 Node::Atan2(y, x) => own + (size(y) + size(x)) / value(y).hypot(value(x)),
+                // However large its argument, a sine that misses by much has missed.
+                Node::Call(Function::Sin | Function::Cos, a) => own + size(a).min(1e5),
                 Node::Call(function, a) => own + steepness(*function, value(a), own) * size(a),
                 Node::Solve { .. } | Node::Spectrum { .. } => {
                     self.vector(id).iter().map(R::magnitude).sum::<f64>() * 8.0
