@@ -150,3 +150,20 @@ fn serve_engine(parent: &Parent) -> io::Result<()> {
     });
     derivation.map(drop)
 }
+
+#[test]
+fn a_planted_wrong_sign_keeps_a_derivation_from_use() {
+    let (text, wanted) =
+        ("param g\nparticle p: mass 1, at x\ngravity g\n", Wanted { accelerations: true, ..Wanted::default() });
+    let (system, right) = crate::testing::derived(text, &wanted);
+    let mut wrong = right.clone();
+    wrong.accelerations.iter_mut().flatten().for_each(|formula| formula.printed = -formula.printed.clone());
+    let checked = |derivation| {
+        let (report, allowance) =
+            (crate::verify::verify(&system, derivation).unwrap(), Allowance::new(Limits::DEFAULT));
+        Derived { text: text.into(), system: system.clone(), wanted: wanted.clone(), report, allowance }
+            .checked("exported")
+    };
+    assert!(checked(right).is_ok());
+    assert_eq!(gravest(&checked(wrong).unwrap_err().diagnostics), Some(Fault::Failed));
+}
