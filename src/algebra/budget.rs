@@ -25,6 +25,11 @@ impl Budget {
         WORK.get() > self.end
     }
 
+    /// Spends what is left, so that the caller sees that the work is unfinished.
+    pub fn give_up(self) {
+        WORK.set(WORK.get().max(self.end.saturating_add(1)));
+    }
+
     pub fn allows(self, terms: usize) -> bool {
         WORK.get().saturating_add(terms as u64) <= self.end
     }

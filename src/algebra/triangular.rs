@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
-use super::{Budget, Poly, Substitution, Undefined, Value, Var};
+use super::{Budget, Definite, Poly, Substitution, Undefined, Value, Var};
 
 /// Rounds of rewriting after which a value is left as it is.
 const MOST_ROUNDS: usize = 40;
@@ -114,18 +114,21 @@ impl Triangular {
     /// A rule whose leading coefficient is zero by the others says nothing; returns its equation.
     fn drop_vanishing_leads(&mut self, budget: Budget) -> Vec<Poly> {
         let is_sound = |rule: &Rule| {
-            rule.lead.as_constant().is_some() || self.remainder(&rule.lead, budget).is_ok_and(|lead| !lead.is_zero())
+            rule.lead.as_constant().is_some()
+                || self.remainder(&rule.lead, budget).is_ok_and(|lead| {
+                    !lead.is_zero() && (!budget.is_spent() || lead.definite().is_some_and(Definite::is_strict))
+                })
         };
         let unsound: Vec<_> = self.rules.iter().filter(|(_, rule)| !is_sound(rule)).map(|(var, _)| *var).collect();
         unsound.into_iter().filter_map(|var| self.rules.remove(&var)).map(|rule| rule.equation).collect()
     }
 
-    /// One rewriting of a polynomial, by the most urgent rule that applies.
-    fn step(&self, poly: &Poly) -> Result<Option<Value>, Undefined> {
+    /// One rewriting of a polynomial, by the most urgent rule that applies, if the budget allows it.
+    fn step(&self, poly: &Poly, budget: Budget) -> Result<Option<Value>, Undefined> {
         let applies =
             |(var, power): &(Var, u32)| self.rules.get(var).is_some_and(|rule| *power as usize >= rule.lower.len());
         let Some(var) = poly.powers().filter(applies).map(|(var, _)| var).max_by_key(|var| self.order.get(var)) else {
-            return self.step_inside(poly);
+            return self.step_inside(poly, budget);
         };
         let lower = &self.rules[&var].lower;
         let mut coefficients: Vec<Value> = poly.coefficients(var).into_iter().map(Value::from).collect();
@@ -133,6 +136,10 @@ impl Triangular {
             let top = coefficients.pop().unwrap_or_default();
             let start = coefficients.len() - lower.len();
             for (coefficient, factor) in coefficients[start..].iter_mut().zip(lower) {
+                if !budget.allows((top.terms() + coefficient.terms()) * factor.terms()) {
+                    budget.give_up();
+                    return Ok(None);
+                }
                 *coefficient = &*coefficient + &(&top * factor);
             }
         }
@@ -141,7 +148,7 @@ impl Triangular {
     }
 
     /// Rewrites within sines and roots: by rules of the first degree, and radicands by all.
-    fn step_inside(&self, poly: &Poly) -> Result<Option<Value>, Undefined> {
+    fn step_inside(&self, poly: &Poly, budget: Budget) -> Result<Option<Value>, Undefined> {
         let value = Value::from(poly.clone());
         for var in poly.vars().into_iter().filter(|var| !var.is_leaf() && !var.is_held()) {
             let mut leaves = Value::from(var).leaves().into_iter();
@@ -154,7 +161,7 @@ impl Triangular {
             }
             if let super::Atom::Root(radicand, degree) = &*var.atom()
                 && !self.rules.contains_key(&var)
-                && let Some(reduced) = self.step(radicand)?.filter(Value::has_steady_denominator)
+                && let Some(reduced) = self.step(radicand, budget)?.filter(Value::has_steady_denominator)
             {
                 return value.with_var(var, &reduced.root(*degree)?).map(Some);
             }
@@ -166,7 +173,7 @@ impl Triangular {
     fn remainder(&self, poly: &Poly, budget: Budget) -> Result<Value, Undefined> {
         let mut value = Value::from(poly.clone());
         for _ in 0..MOST_ROUNDS + 2 * self.rules.len() {
-            let Some(next) = self.step(value.numerator())?.filter(|_| !budget.is_spent()) else { break };
+            let Some(next) = self.step(value.numerator(), budget)? else { break };
             value = next.numerator().clone().into();
         }
         Ok(value)
@@ -176,7 +183,7 @@ impl Triangular {
     pub fn reduce(&self, value: &Value) -> Result<Value, Undefined> {
         let (mut value, budget) = (value.clone(), Budget::of(self.allowance));
         for _ in 0..MOST_ROUNDS + 2 * self.rules.len() {
-            let next = value.map_polys(|poly| Ok(self.step(poly)?.unwrap_or_else(|| poly.clone().into())))?;
+            let next = value.map_polys(|poly| Ok(self.step(poly, budget)?.unwrap_or_else(|| poly.clone().into())))?;
             if next == value || budget.is_spent() {
                 return Ok(next);
             }

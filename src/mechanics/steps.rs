@@ -248,7 +248,8 @@ impl Writer<'_, '_> {
     fn eliminations(&mut self) -> Outcome<Vec<(Formula, Vec<LawKind>)>> {
         let (mechanism, mut all) = (self.mechanism, Vec::new());
         let locus = mechanism.locus()?;
-        for jet in mechanism.leaves.state.iter().filter(|_| mechanism.leaves.state.len() <= LARGEST_STATE) {
+        let is_closed = mechanism.motion()?.is_closed;
+        for jet in mechanism.leaves.state.iter().filter(|_| is_closed) {
             for power in [1, 2] {
                 let Some((value, by)) = mechanism.without_speeds(&[Value::from(jet.speed).pow(power)], &locus)? else {
                     continue;
