@@ -49,9 +49,13 @@ impl Monomial {
         self.0.iter().chain(&other.0).copied().collect()
     }
 
+    pub fn divides(&self, other: &Self) -> bool {
+        self.0.iter().all(|&(var, exponent)| other.degree(var) >= exponent)
+    }
+
     pub fn over(&self, divisor: &Self) -> Option<Self> {
-        let divides = divisor.0.iter().all(|&(var, exponent)| self.degree(var) >= exponent);
-        divides.then(|| self.0.iter().map(|&(var, exponent)| (var, exponent - divisor.degree(var))).collect())
+        let quotient = || self.0.iter().map(|&(var, exponent)| (var, exponent - divisor.degree(var))).collect();
+        divisor.divides(self).then(quotient)
     }
 
     pub fn common(&self, other: &Self) -> Self {

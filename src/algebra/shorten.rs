@@ -31,7 +31,7 @@ impl Rewrite {
     }
 }
 
-/// Rewrites, found by the last atom of their left sides.
+/// Rewrites, found by the first atom of their left sides.
 #[derive(Default)]
 struct Rewrites {
     all: Vec<Rewrite>,
@@ -44,9 +44,13 @@ impl Rewrites {
         self.all.push(rewrite);
     }
 
+    /// Those that apply to some term, in their order.
     fn near(&self, poly: &Poly) -> impl Iterator<Item = &Rewrite> {
-        let places: BTreeSet<_> =
-            poly.vars().iter().filter_map(|var| self.by_atom.get(var)).flatten().copied().collect();
+        let mut places = BTreeSet::new();
+        for (monomial, _) in poly.terms() {
+            let candidates = monomial.powers().iter().filter_map(|(var, _)| self.by_atom.get(var)).flatten();
+            places.extend(candidates.filter(|place| self.all[**place].from.divides(monomial)).copied());
+        }
         places.into_iter().map(|place| &self.all[place])
     }
 

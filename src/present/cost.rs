@@ -9,6 +9,8 @@ pub const SYMBOL: u32 = 100;
 pub const DRIVER: u32 = 25;
 /// More for sin 2θ, which has to save a symbol to displace sin θ cos θ.
 pub const MULTIPLE_ANGLE: u32 = 45;
+/// More for cos 3θ or sin 2(θ − φ), which hide the powers that a reader would look for.
+pub const FAR_MULTIPLE: u32 = 400;
 pub const BRACKET: u32 = 12;
 /// A bracket inside a bracket has to save two symbols.
 pub const NESTED_BRACKET: u32 = 105;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::cost::{DRIVER, MULTIPLE_ANGLE, SYMBOL};
+use super::cost::{DRIVER, FAR_MULTIPLE, MULTIPLE_ANGLE, SYMBOL};
 use super::order::{Class, Seniority};
 use super::product::{Base, Product};
 use super::search::Search;
@@ -128,8 +128,8 @@ impl Search {
             class_inside: first.map(|place| place.class),
             seniority: first.map_or_else(Seniority::default, |place| place.within.seniority),
         };
-        let is_multiple = matches!(&nature, Nature::Wave(angle) if is_multiple(&angle.value));
-        let cost = SYMBOL * expr.symbols() as u32 + if is_multiple { MULTIPLE_ANGLE } else { 0 };
+        let for_multiples = if let Nature::Wave(angle) = &nature { cost_of_multiples(&angle.value) } else { 0 };
+        let cost = SYMBOL * expr.symbols() as u32 + for_multiples;
         let place = Place { class, within, expr: expr.clone() };
         self.letters.insert(var, Rc::new(Letter { expr, cost, place, varies, nature }));
     }
@@ -195,8 +195,13 @@ fn waves(circular: bool) -> [Wave; 2] {
     if circular { [Wave::Sin, Wave::Cos] } else { [Wave::Sinh, Wave::Cosh] }
 }
 
-fn is_multiple(angle: &Value) -> bool {
-    angle.numerator().terms().iter().any(|(_, coefficient)| !coefficient.abs().is_one())
+fn cost_of_multiples(angle: &Value) -> u32 {
+    let terms = angle.numerator().terms();
+    match terms.iter().map(|(_, coefficient)| Ratio::from(coefficient.abs().numerator())).max() {
+        _ if terms.iter().all(|(_, coefficient)| coefficient.abs().is_one()) => 0,
+        Some(multiple) if multiple > Ratio::from(2) || multiple == Ratio::from(2) && terms.len() > 1 => FAR_MULTIPLE,
+        _ => MULTIPLE_ANGLE,
+    }
 }
 
 pub fn root(radicand: Expr, degree: u32) -> Expr {

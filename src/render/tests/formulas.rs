@@ -152,7 +152,7 @@ fn expressions() -> impl Strategy<Value = Expr> {
 /// A value in which every operation counts, with each name, speed and initial value a number of its own.
 fn value(expr: &Expr) -> f64 {
     let arbitrary =
-        |what: String| what.bytes().fold(0.3, |seed: f64, byte| (seed * 1.7 + f64::from(byte)).fract() + 0.5);
+        |what: String| what.bytes().fold(0.3, |seed: f64, byte| (seed * 1.7 + f64::from(byte).sqrt()).fract() + 0.5);
     let parts = || expr.children().into_iter().map(value);
     match expr.kind() {
         Kind::Number(number, _) => number.to_f64(),
@@ -160,6 +160,8 @@ fn value(expr: &Expr) -> f64 {
         Kind::Sum(_) => parts().sum(),
         Kind::Product(_) => parts().product(),
         Kind::Quotient(above, below) => value(above) / value(below),
+        // At arbitrary values a radicand may be negative.
+        Kind::Power(base, exponent) if value(exponent).fract() != 0.0 => value(base).abs().powf(value(exponent)),
         Kind::Power(base, exponent) => value(base).powf(value(exponent)),
         Kind::Call(function, _) => 1.5 + (parts().sum::<f64>() + arbitrary(function.name().to_owned())).atan(),
         Kind::Unspecified { order, argument, .. } => 2.0 + (value(argument) + f64::from(*order)).atan(),
