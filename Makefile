@@ -4,7 +4,7 @@
 # make forms                                 compare the printed forms with those of textbooks
 # make bench                                 time cons beside Maxima and SymPy
 
-FILE = derivations/pendulums/planar_pendulum.cons
+FILE = derivations/pendulums/pendulum.cons
 CARGO = sh scripts/with-m4.sh cargo
 
 .PHONY: run build test install forms bench

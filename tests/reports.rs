@@ -32,7 +32,7 @@ T = m (g cos θ + l θ′²)
 ",
         )
         .prints("\nT is positive when rod pulls bob towards smaller x² + y².\n")
-        .prints("\n\nChecked to 50 digits at 16 states, and along two motions. 2 of 2 claims proved.\n");
+        .prints("\n\nChecked to 50 digits at 16 states, and along one motion. 2 of 2 claims proved.\n");
 }
 
 #[test]
