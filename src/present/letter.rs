@@ -199,7 +199,7 @@ fn cost_of_multiples(angle: &Value) -> u32 {
     let terms = angle.numerator().terms();
     match terms.iter().map(|(_, coefficient)| Ratio::from(coefficient.abs().numerator())).max() {
         _ if terms.iter().all(|(_, coefficient)| coefficient.abs().is_one()) => 0,
-        Some(multiple) if multiple > Ratio::from(2) || multiple == Ratio::from(2) && terms.len() > 1 => FAR_MULTIPLE,
+        Some(multiple) if multiple > 2 || multiple == 2 && terms.len() > 1 => FAR_MULTIPLE,
         _ => MULTIPLE_ANGLE,
     }
 }
