@@ -115,6 +115,11 @@ impl<'a> Elimination<'a> {
         let inverse = keep(&row.entries.remove(&column).unwrap_or_default(), "D").inverse()?;
         row.entries.values_mut().for_each(|entry| *entry = keep(entry, "C"));
         row.constant = keep(&row.constant, "b");
+        // An entry that many steps add to would otherwise gather all their pivots below its line.
+        let running = |sum: Value, letter| {
+            let pivots = sum.denominator().iter().filter(|(factor, _)| factor.as_var().is_some_and(Var::is_held));
+            if pivots.count() > 2 { keep(&sum, letter) } else { sum }
+        };
         for other in std::mem::take(&mut self.columns[column]) {
             let Some(target) = self.rows.get_mut(&other) else { continue };
             self.queue.remove(&(target.entries.len(), other));
@@ -125,10 +130,10 @@ impl<'a> Elimination<'a> {
                     self.columns[*used].remove(&other);
                 } else {
                     self.columns[*used].insert(other);
-                    target.entries.insert(*used, updated);
+                    target.entries.insert(*used, running(updated, "C"));
                 }
             }
-            target.constant = &target.constant - &(&factor * &row.constant);
+            target.constant = running(&target.constant - &(&factor * &row.constant), "b");
             self.queue.insert((target.entries.len(), other));
         }
         self.pivots.push((column, inverse, row));

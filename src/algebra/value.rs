@@ -185,7 +185,8 @@ impl Value {
 
     /// The same value as one atom, unless it is as short as a name for it would be.
     pub fn held(&self, letter: &'static str) -> Self {
-        if self.numerator.len() <= 1 && self.denominator.iter().all(|(factor, _)| factor.len() == 1) {
+        let steps = self.vars().into_iter().filter(|var| var.is_held()).count();
+        if self.polys().all(|poly| poly.len() <= 1) && steps <= 2 {
             return self.clone();
         }
         Var::of(Atom::Held(self.clone(), letter)).into()

@@ -1,4 +1,4 @@
-use crate::derivation::{Condition, Derivation, Ground, Holonomy, LawKind, Wanted};
+use crate::derivation::{Condition, Derivation, Ground, Holonomy, LawKind, Wanted, definitions};
 use crate::expr::Name;
 use crate::model::System;
 use crate::render::text;
@@ -81,6 +81,17 @@ fn a_kink_in_the_potential_does_not_spoil_the_energy() {
         grounds(&[PENDULUM, ANGLE, "potential m g abs(x)", "expect conserved(energy)"]),
         [Some(Ground::Identity)]
     );
+}
+
+#[test]
+fn a_closed_loop_prints_in_a_size_that_is_linear_in_its_links() {
+    let size = |links: usize| {
+        let source = include_str!("../../benches/systems/closed_loop.cons").replace("n = 4", &format!("n = {links}"));
+        let (_, derivation) = derive(&[&source[..source.find("expect").unwrap()]]);
+        let steps = definitions(derivation.answers.iter().map(|answer| &answer.forms[0].printed));
+        steps.iter().map(|(_, value)| value.symbols()).sum::<usize>() as f64
+    };
+    assert!(size(20) < 2.3 * size(10));
 }
 
 #[test]

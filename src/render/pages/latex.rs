@@ -36,7 +36,9 @@ pub fn standalone(bodies: &[&str]) -> String {
 
 /// Lets lines with formulas stretch and displays cross pages, whatever the host allows, and leaves the host as it was.
 pub fn within_host(body: &str) -> String {
-    format!("\\begingroup\\setlength{{\\emergencystretch}}{{10em}}\\allowdisplaybreaks\n{body}\\par\\endgroup\n")
+    format!(
+        "\\begingroup\\sloppy\\setlength{{\\emergencystretch}}{{10em}}\\allowdisplaybreaks\n{body}\\par\\endgroup\n"
+    )
 }
 
 pub fn body(title: Option<&str>, page: &[Set], file: &str) -> String {
