@@ -64,7 +64,9 @@ impl<'m, 'a> Writer<'m, 'a> {
 
     /// With no use of the constraints.
     pub fn as_it_stands(&mut self, meaning: Expr, value: Value) -> Formula {
-        Formula { meaning, printed: self.presenter.scalar(&[value]) }
+        let printed =
+            if is_energy(&meaning) { self.presenter.energy(&[value]) } else { self.presenter.scalar(&[value]) };
+        Formula { meaning, printed }
     }
 
     pub fn formula(&mut self, meaning: Expr, components: &[Value]) -> Outcome<Formula> {
