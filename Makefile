@@ -1,28 +1,62 @@
 # make run [FILE=my.cons] [ARGS='--steps']   derive a file
-# make test                                  the tests that need no other tools
+# make test [ARGS='--lib algebra']           the tests that need no other tools, or some of them
+# make lint                                  clippy and rustdoc
 # make install                               put cons on the PATH, with cargo install
+# make wheel                                 the Python package, in dist/; always on FLINT
+# make vsix                                  the extension for VS Code, in dist/
 # make forms                                 compare the printed forms with those of textbooks
 # make bench                                 time cons beside Maxima and SymPy
+#
+# Each takes ENGINE=flint, for a build with no Symbolica in it.
 
+ENGINE = symbolica
 FILE = derivations/pendulums/pendulum.cons
-CARGO = sh scripts/with-m4.sh cargo
 
-.PHONY: run build test install forms bench
+ifeq ($(ENGINE),symbolica)
+CARGO = sh scripts/with-m4.sh cargo
+FLAGS = --locked
+else ifeq ($(ENGINE),flint)
+CARGO = sh scripts/with-m4.sh sh scripts/with-flint.sh cargo
+FLAGS = --locked --no-default-features --features flint
+else
+$(error ENGINE is symbolica or flint, not "$(ENGINE)")
+endif
+
+# Tests share what `make run` has built, but put their slower binary in a folder of their own.
+TARGET = $(or $(CARGO_TARGET_DIR),target)
+TEST = CARGO_BUILD_BUILD_DIR="$(TARGET)" $(CARGO) test --release $(FLAGS) --target-dir "$(TARGET)/test" \
+	--config scripts/test-profile.toml
+
+.PHONY: run build test lint install wheel vsix forms bench
 
 run:
-	@$(CARGO) run --release --locked -- derive "$(FILE)" $(ARGS)
+	@$(CARGO) run --release $(FLAGS) -- derive "$(FILE)" $(ARGS)
 
 build:
-	$(CARGO) build --release --locked
+	$(CARGO) build --release $(FLAGS) $(ARGS)
 
 test:
-	$(CARGO) test --release --locked
+	$(TEST) $(ARGS)
+
+lint:
+	$(CARGO) clippy --release $(FLAGS) --all-targets -- --deny warnings
+	RUSTDOCFLAGS='--deny warnings' $(CARGO) doc --release $(FLAGS) --no-deps
 
 install:
-	$(CARGO) install --locked --path .
+	$(CARGO) install $(FLAGS) --path . $(ARGS)
+
+# With COMMAND=FILE it packs that build of cons, and makes none.
+wheel:
+	$(if $(COMMAND),,$(MAKE) build ENGINE=flint)
+	sh scripts/wheel.sh "$(or $(COMMAND),$(TARGET)/release/cons)"
+
+vsix:
+	mkdir -p dist
+	cd editors && npm ci --no-audit --no-fund && npm run package
 
 forms:
-	$(CARGO) test --release --locked --lib present::tests::textbook -- --nocapture --test-threads=1
+	$(TEST) --lib present::tests::textbook -- --nocapture --test-threads=1
 
-bench: build
+bench:
+	$(MAKE) build ARGS=
 	python3 benches/compare.py $(ARGS)

@@ -12,12 +12,14 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import mechanisms
 from measure import Failure, Measurement, Outcome, measure
 from plot import Series, growth_plot
+from tables import ratio, table, target, time_and_memory
 
 PROJECT = Path(__file__).resolve().parent.parent
 PEERS = PROJECT / "benches/peers"
@@ -95,17 +97,6 @@ def printed_symbols(command: list[str]) -> int:
     return sum(len(SYMBOL.findall(text)) for text in texts)
 
 
-def table(heads: list[str], rows: Iterable[list[str]]) -> str:
-    return "".join(f"| {' | '.join(row)} |\n" for row in [heads, ["---"] * len(heads), *rows])
-
-
-def time_and_memory(outcome: Outcome | None) -> str:
-    if not isinstance(outcome, Measurement):
-        return outcome.reason if outcome else ""
-    duration = f"{outcome.seconds * 1000:.0f} ms" if outcome.seconds < 1 else f"{outcome.seconds:.3g} s"
-    return f"{duration}, {outcome.mebibytes:.0f} MiB"
-
-
 def rival_cell(outcome: Outcome | None) -> str:
     size = RIVAL_SIZE.search(outcome.output) if isinstance(outcome, Measurement) else None
     return time_and_memory(outcome) + (f"; {int(size[1]):,} {size[2]}" if size else "")
@@ -129,19 +120,7 @@ def growth_table(families: list[Family]) -> str:
     return table(["system", "n", "constraints", "time, memory", "symbols in all", "characters of the report"], rows)
 
 
-def ratio(above: float | None, below: float | None) -> float | None:
-    return above / below if above and below else None
-
-
-def target(what: str, value: float | None, relation: str, bound: float) -> list[str]:
-    if value is None:
-        return [what, f"{relation} {bound:,g}", "not measured", ""]
-    is_met = value >= bound if relation == "≥" else value <= bound
-    shown = f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
-    return [what, f"{relation} {bound:,g}", shown, "yes" if is_met else "**no**"]
-
-
-def targets_table(families: dict[str, Family], check: Outcome) -> str:
+def targets_table(families: dict[str, Family], check: Outcome, further: list[list[str]]) -> str:
     chain, wagons, maxima, sympy = (families[name] for name in ["chain", "wagons", "Maxima", "SymPy, simplify"])
     hundred = chain.measured().get(100)
     check_seconds = check.seconds if isinstance(check, Measurement) else None
@@ -158,9 +137,9 @@ def targets_table(families: dict[str, Family], check: Outcome) -> str:
         # The chart of n links has n (n + 1) terms.
         target("time, 100 links over 10", ratio(chain.seconds(100), chain.seconds(10)), "≤", round(100 * 101 / 110)),
         target("time, 1000 wagons over 100", ratio(wagons.seconds(1000), wagons.seconds(100)), "≤", 20),
-        target("`cons check derivations` over SymPy's time, n = 3", ratio(check_seconds, sympy.seconds(3)), "≤", 0.25),
+        target("that `cons check` over SymPy's time, n = 3", ratio(check_seconds, sympy.seconds(3)), "≤", 0.25),
     ]
-    return table(["figure", "target", "measured", "met"], rows)
+    return table(["figure", "target", "measured", "met"], rows + further)
 
 
 def machine(cons: str, rivals: list[Family]) -> str:
@@ -191,13 +170,17 @@ def main() -> None:
         family.run(arguments.limit)
     for family in own:
         family.symbols = {n: printed_symbols(family.command(n)) for n in family.measured()}
-    check = measure([arguments.cons, "check", str(PROJECT / "derivations")], arguments.limit)
+    folder = [str(PROJECT / name) for name in (PROJECT / "benches/folder.txt").read_text(encoding="utf-8").split()]
+    check = measure([arguments.cons, "check", *folder], arguments.limit)
 
     print(machine(arguments.cons, rivals))
     print(rivals_table(own[0], rivals))
     print(growth_table(own))
-    print(f"`cons check derivations`: {time_and_memory(check)}.\n")
-    print(targets_table({family.name: family for family in own + rivals}, check))
+    print(f"`cons check` on the {len(folder)} files of `benches/folder.txt`: {time_and_memory(check)}.\n")
+    has_sympy = bool(rivals[1].sizes) and not arguments.alone
+    print(mechanisms.rivals_table(arguments.cons, arguments.limit, has_sympy=has_sympy))
+    growth = mechanisms.growth_targets(arguments.cons, arguments.limit)
+    print(targets_table({family.name: family for family in own + rivals}, check, growth))
     curves = [curve(family) for family in own + rivals if family.measured()]
     if curves:
         arguments.plot.write_text(growth_plot(curves), encoding="utf-8")

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs cons from a git URL and from the output of `cargo package`, and uses each outside the checkout.
+# Installs cons from a git URL, from the output of `cargo package` and on FLINT, and uses each outside the checkout.
 # What is tested is the last commit.
 set -eu
 
@@ -29,3 +29,10 @@ install_and_use --path package --bins --example tension
 
 # The library's example, which is a crate of its own.
 bin/tension | grep -F 'T = m (g cos θ + l θ′²)'
+
+# On FLINT, for a user who has none yet. The command must outlive its checkout.
+XDG_DATA_HOME=$work/data CARGO_INSTALL_ROOT=$work/flint make -C clone install ENGINE=flint \
+    ARGS='--config profile.release.package.cons.opt-level=0'
+rm -rf clone
+flint/bin/cons pendulum.cons 2>errors.txt | cmp - report.txt
+test ! -s errors.txt

@@ -5,28 +5,8 @@ set -eu
 
 tools=${CARGO_TARGET_DIR:-$(dirname "$0")/../target}/m4
 
-has() {
-    command -v "$1" >/dev/null 2>&1
-}
-
-# apt gets package lists of its own, since the system's may be missing or stale.
-private_apt() {
-    apt-get -qq -o Dir::State::Lists="$work/lists" -o Dir::Cache="$work/cache" -o Debug::NoLocking=1 \
-        -o APT::Sandbox::User="$(id -un)" "$@"
-}
-
-unpack_m4() (
-    work=$(mktemp -d "$tools/work.XXXXXX") || exit
-    trap 'rm -rf "$work"' EXIT
-    cd "$work" && mkdir -p lists/partial cache/archives/partial debs || exit
-    private_apt update
-    # This fetches the libraries that m4 needs too, where they are not installed.
-    private_apt -o Dir::Cache::Archives="$work/debs" install --download-only --reinstall --no-install-recommends m4 || exit
-    for package in debs/*.deb; do
-        dpkg-deb --extract "$package" root || exit
-    done
-    rm -rf "$tools/root" && mv root "$tools/root"
-)
+# shellcheck source=scripts/debian.sh
+. "$(dirname "$0")/debian.sh"
 
 # Its paths are relative, so that a checkout may be moved.
 write_launcher() {
@@ -47,7 +27,7 @@ if ! has m4; then
     tools=$(cd "$tools" && pwd)
     if [ ! -x "$tools/bin/m4" ]; then
         echo "m4 is needed to build GMP and is not installed: unpacking it into $tools" >&2
-        if has apt-get && unpack_m4 >&2; then
+        if unpack "$tools" m4 >&2; then
             write_launcher
         else
             echo "error: m4 could not be fetched with apt. Install the package m4, and run this again." >&2

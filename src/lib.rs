@@ -8,8 +8,10 @@
 #![doc = include_str!("../examples/tension.rs")]
 //! ```
 //!
-//! The algebra is Symbolica's, whose licence applies to your program too. Without a key it is for non-commercial use
-//! by one process of a machine at a time: calls queue for it, and its notice is printed once on standard error.
+//! By default the algebra is Symbolica's, whose licence applies to your program too. Without a key it is for
+//! non-commercial use by one process of a machine at a time, and prints a notice once on standard error. Calls queue
+//! for it, with or without a key. With `default-features = false` and the feature `flint`, the algebra is that of the
+//! system's FLINT (LGPL), with no queue and no notice.
 
 #![warn(missing_docs)]
 
@@ -18,19 +20,24 @@ mod cli;
 mod derivation;
 mod diagnostic;
 mod document;
+mod drawing;
 mod expr;
+mod figure;
 mod library;
+mod lsp;
 mod mechanics;
 mod model;
 mod numeric;
 mod pipeline;
 mod present;
 mod render;
+mod resolve;
 mod simulate;
 mod snapshot;
 mod syntax;
 #[cfg(test)]
 mod testing;
+mod units;
 mod verify;
 mod worker;
 

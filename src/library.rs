@@ -7,8 +7,8 @@ use std::{error, fmt};
 use crate::derivation::definitions;
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::model::System;
-use crate::pipeline::{Derived, Pipeline, Request, gravest};
-use crate::render::{Format, Source, Style};
+use crate::pipeline::{Derived, Pipeline, Rendering, Request, gravest};
+use crate::render::{Format, Rendered, Source, Style};
 use crate::worker::{Limits, Observer, on_deep_stack};
 use crate::{document, render, snapshot};
 
@@ -47,7 +47,7 @@ impl Deriver {
     /// `worker` is the `cons` command of this version, or any program that calls [`serve_worker`](crate::serve_worker).
     /// A bare name is looked for on the `PATH`.
     pub fn new(worker: impl Into<PathBuf>) -> Self {
-        Self(Pipeline { worker: worker.into(), constants: Vec::new(), limits: Limits::default() })
+        Self(Pipeline { worker: worker.into(), constants: Vec::new(), limits: Limits::default(), strict: false })
     }
 
     /// Overrides a `const`, as `--set` does.
@@ -87,13 +87,15 @@ impl Derivation {
     /// The report that `cons derive` prints in this format.
     ///
     /// # Errors
-    /// If the format cannot set a character of the title or of a note.
+    /// If the format cannot set a character of the title or of a note, or a limit is reached.
     pub fn render(&self, format: Format) -> Result<String, Error> {
-        let Derived { text, system, report, .. } = &self.derived;
+        let Derived { text, system, .. } = &self.derived;
         let (source, style) = (Source { name: &self.name, text }, Style { format, ..Style::default() });
-        deep(|| match render::report(source, system, report, &document::Options::default(), &style) {
-            Ok(rendered) => Ok(render::assemble(&[rendered], &style)),
-            Err(diagnostic) => Err(Error::new(&[diagnostic], Some(source), Some(system))),
+        let rendering =
+            Rendering::Report { name: self.name.clone(), options: document::Options::default(), style: style.clone() };
+        deep(|| match self.derived.render(&rendering, &Quiet) {
+            Ok(body) => Ok(render::assemble(&[Rendered::new(source, system, body)], &style)),
+            Err(diagnostics) => Err(Error::new(&diagnostics, Some(source), Some(system))),
         })
     }
 
@@ -117,6 +119,13 @@ impl Derivation {
         let forms = report.derivation.answers.iter().flat_map(|answer| &answer.forms);
         let used = definitions(forms.map(|form| &form.printed));
         used.into_iter().map(|(name, value)| (name.to_string(), render::text(value, system))).collect()
+    }
+
+    /// What the text may say that was not meant, each as the command prints it.
+    pub fn warnings(&self) -> Vec<String> {
+        let Derived { text, system, report, .. } = &self.derived;
+        let source = Source { name: &self.name, text };
+        report.warnings.iter().map(|warning| render::warning(warning, source, Some(system), false)).collect()
     }
 
     /// The text that `cons test` stores and compares.

@@ -13,24 +13,32 @@ const TABLE: &[(&str, &str)] = &[
     ("diagnostic", ""),
     ("worker", ""),
     ("syntax", "pest pest_derive"),
-    ("model", "syntax"),
+    ("units", "syntax"),
+    ("resolve", "syntax units"),
+    ("model", "syntax units resolve"),
     ("derivation", "model"),
-    ("algebra", "symbolica"),
+    ("algebra", "symbolica libloading"),
     ("present", "model algebra"),
     ("mechanics", "model derivation algebra present"),
     ("numeric", "model worker"),
     ("verify", "model derivation numeric worker"),
-    ("simulate", "model derivation numeric"),
+    ("drawing", "model derivation numeric"),
+    ("simulate", "model derivation numeric drawing"),
     ("document", "model derivation verify"),
-    ("render", "model derivation verify simulate document"),
-    ("pipeline", "syntax model derivation mechanics numeric verify simulate worker"),
+    ("figure", "model derivation numeric drawing simulate document"),
+    ("render", "model derivation verify drawing simulate document"),
     ("snapshot", "model derivation verify render"),
+    (
+        "pipeline",
+        "syntax model derivation algebra mechanics numeric verify simulate document figure render snapshot worker",
+    ),
     ("library", "model derivation worker document render pipeline snapshot"),
-    ("cli", "syntax model derivation worker numeric verify simulate document render pipeline snapshot"),
+    ("lsp", "syntax units resolve model worker render pipeline"),
+    ("cli", "lsp syntax model derivation worker numeric verify simulate document render pipeline snapshot"),
 ];
 
 /// Outside crates that only the modules which list them may use.
-const CONFINED: [&str; 3] = ["symbolica", "pest", "pest_derive"];
+const CONFINED: [&str; 4] = ["symbolica", "libloading", "pest", "pest_derive"];
 
 /// The roots of the crates, and what only tests compile.
 const UNRULED: [&str; 4] = ["lib", "main", "testing", "tests"];

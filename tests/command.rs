@@ -68,6 +68,21 @@ fn the_last_set_overrides_a_const() {
 }
 
 #[test]
+fn among_several_files_set_goes_to_those_with_the_const() {
+    let folder = Folder::with_pendulum();
+    folder.write("n.cons", "const n = 1\nparticle p: mass n, at x\nforce on p: 1\nexpect x'' = 1/3\n");
+    folder.write("k.cons", "const k[1] = 1\nparticle p: mass k[1], at x\nforce on p: 1\nexpect x'' = 1/5\n");
+    for command in ["check .", "derive .", "check -f json k.cons p.cons n.cons", "test . --update"] {
+        folder.run(&format!("{command} --set n=3")).exits(1).says("k.cons:4");
+        folder.run(&format!("{command} --set n=3 --set k_1=5")).exits(0);
+        let run = folder.run(&format!("{command} --set n=3 --set links=2")).exits(2).says("no `const links`");
+        assert_eq!(run.stdout, "");
+    }
+    folder.run_with_input("check p.cons - --set n=3", &folder.read("n.cons")).exits(0).prints("2 passed");
+    folder.run("check p.cons --set n=3").exits(2).says("no `const n`");
+}
+
+#[test]
 fn output_takes_its_format_from_the_extension_and_keeps_links_and_permissions() {
     let folder = Folder::with_pendulum();
     folder.write("real", "old");

@@ -6,15 +6,16 @@ use crate::support::{Folder, project};
 
 #[test]
 fn every_example_of_the_reference_holds() {
-    let page = fs::read_to_string(project().join("docs/language.md")).unwrap();
-    let folder = Folder::new();
-    let examples: Vec<_> = page.split("```cons\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    let pages = fs::read_dir(project().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.filter(|path| path.extension().is_some_and(|own| own == "md") && !path.ends_with("tutorial.md"));
+    let (text, folder) = (pages.map(|path| fs::read_to_string(path).unwrap()).collect::<String>(), Folder::new());
+    let examples: Vec<_> = text.split("```cons\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(examples.len() > 10);
     for (place, example) in examples.iter().enumerate() {
         assert!(example.contains("\nexpect "), "this example claims nothing:\n{example}");
         folder.write(&format!("example_{place:02}.cons"), example);
     }
-    folder.run("check .").exits(0);
+    folder.run("check . --strict").exits(0);
 }
 
 /// The first line of each file gives its status, and perhaps its line: `# status 2: line 6; …`.

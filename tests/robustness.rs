@@ -1,43 +1,11 @@
-//! Limits, signals and streams that fail: none may leave an orphan, a held lock or a damaged file.
+//! Limits, and streams that fail: none may leave a damaged file.
 
-use std::fs::{self, File};
-use std::thread::sleep;
 use std::time::Duration;
-use std::{env, io};
+use std::{fs, io};
 
-use crate::support::{Folder, Run, Running, TENSION, eventually, project};
+use cons::{Deriver, Format, Limits};
 
-const NOTICE: &str = "You are running a restricted Symbolica instance";
-const QUEUED: &str = "waiting for another cons";
-
-/// Takes the engine's lock as another command would, so that a worker stands still at a known place.
-fn hold_engine(folder: &Folder) -> File {
-    folder.run("p.cons").exits(0);
-    let lock = File::open("/tmp/cons-engine.lock").unwrap();
-    lock.lock().unwrap();
-    lock
-}
-
-/// The process ids of a command's workers in this role.
-fn workers(command: &Running, role: &str) -> Vec<i32> {
-    let parent = command.child.id().to_string();
-    let is_worker = |process: &i32| {
-        let line = fs::read_to_string(format!("/proc/{process}/cmdline")).unwrap_or_default();
-        matches!(line.split('\0').collect::<Vec<_>>()[..], [_, "--internal-worker", own, _, of, ..] if own == role && of == parent)
-    };
-    let processes = fs::read_dir("/proc").unwrap().filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
-    processes.filter(is_worker).collect()
-}
-
-/// One that has ended but is not yet reaped has no command line either.
-fn is_gone(process: &i32) -> bool {
-    fs::read(format!("/proc/{process}/cmdline")).unwrap_or_default().is_empty()
-}
-
-fn signal(process: i32, signal: i32) {
-    // SAFETY: `kill` has no preconditions.
-    assert_eq!(unsafe { libc::kill(process, signal) }, 0);
-}
+use crate::support::{CONS, Folder, PENDULUM, Run, Running, TENSION, project};
 
 #[test]
 fn eight_commands_at_once_all_succeed() {
@@ -49,26 +17,11 @@ fn eight_commands_at_once_all_succeed() {
 }
 
 #[test]
-fn the_licence_notice_goes_whole_to_standard_error_once() {
-    let run = Folder::with_pendulum().run("p.cons p.cons p.cons").exits(0);
-    assert!(!run.stdout.contains("Symbolica"));
-    // With a key there is no notice.
-    if env::var_os("SYMBOLICA_LICENSE").is_none() {
-        assert_eq!(run.stderr.matches(NOTICE).count(), 1);
-        assert_eq!(run.stderr.lines().filter(|line| line.starts_with(['┌', '│', '└'])).count(), 19);
-    }
-}
-
-#[test]
-fn waiting_for_the_engine_is_announced_and_not_charged_whatever_tmpdir_is() {
-    let folder = Folder::with_pendulum();
-    folder.write("free.cons", "particle p: mass 1, at x\nderive x''");
-    let lock = hold_engine(&folder);
-    let mut command = Running::start(folder.command("free.cons --time-limit 2").env("TMPDIR", folder.path("absent")));
-    command.wait_for(QUEUED);
-    sleep(Duration::from_millis(2100));
-    drop(lock);
-    command.finish().exits(0);
+#[cfg(feature = "flint")]
+fn flint_has_no_notice_and_waits_for_no_lock() {
+    // Whoever has Symbolica's lock, this test or another program, it is taken.
+    let _lock = fs::File::open("/tmp/cons-engine.lock").inspect(|lock| drop(lock.try_lock()));
+    assert_eq!(Folder::with_pendulum().run("check p.cons p.cons").exits(0).stderr, "");
 }
 
 #[test]
@@ -81,50 +34,27 @@ fn a_limit_names_the_step_that_ran_out_and_spares_the_other_files() {
     folder.run("p.cons").exits(0);
 }
 
+/// The worker here is `cons` behind a script, which never answers for the stage that writes the text.
 #[test]
-#[cfg_attr(not(target_os = "linux"), ignore = "needs /proc")]
-fn the_time_limit_covers_the_numerical_check() {
-    let folder = Folder::with_pendulum();
-    let lock = hold_engine(&folder);
-    let mut command = Running::start(&mut folder.command("p.cons --time-limit 3"));
-    command.wait_for(QUEUED);
-    let checker = workers(&command, "checker")[0];
-    signal(checker, libc::SIGSTOP);
-    drop(lock);
-    assert_eq!(command.finish().exits(3).says("time limit").stdout, "");
-    assert!(is_gone(&checker));
+fn the_time_limit_covers_rendering() {
+    let folder = Folder::new();
+    folder.write("worker", format!("[ \"$2\" = renderer ] && exec sleep 600\nexec '{CONS}' \"$@\"\n"));
+    folder.shell("{ echo '#!/bin/sh'; cat worker; } > stalling; chmod +x stalling").exits(0);
+    let limits = Limits { time: Duration::from_secs(5), ..Limits::default() };
+    let derivation = Deriver::new(folder.path("stalling")).limits(limits).derive("p.cons", PENDULUM).unwrap();
+    let error = derivation.render(Format::Latex).unwrap_err();
+    assert!(error.exit_status() == 3 && error.to_string().contains("time limit"), "{error}");
 }
 
 #[test]
-#[cfg_attr(not(target_os = "linux"), ignore = "needs /proc")]
-fn a_killed_worker_is_an_error_and_frees_the_engine() {
-    let folder = Folder::with_pendulum();
-    for (death, message) in [(libc::SIGKILL, "the worker was killed"), (libc::SIGABRT, "the worker crashed")] {
-        let lock = hold_engine(&folder);
-        let mut command = Running::start(&mut folder.command("p.cons"));
-        command.wait_for(QUEUED);
-        signal(workers(&command, "engine")[0], death);
-        assert_eq!(command.finish().exits(3).says(message).stdout, "");
-        drop(lock);
+fn equal_results_get_labels_and_names_of_their_own_in_linear_space() {
+    let folder = Folder::new();
+    fs::copy(project().join("tests/faults/other/rendering_escapes_time_limit.cons"), folder.path("p.cons")).unwrap();
+    for (command, last) in [("derive -f latex", "{eq:p:x_ddot-2000}"), ("export --to c", "x_ddot_2000(")] {
+        let text = |n: usize| folder.run(&format!("{command} p.cons --set n={n}")).exits(0).stdout;
+        let (short, long) = (text(500), text(2000));
+        assert!(long.contains(last) && long.len() < 5 * short.len(), "{command}");
     }
-    folder.run("p.cons").exits(0);
-}
-
-#[test]
-#[cfg_attr(not(target_os = "linux"), ignore = "needs /proc")]
-fn workers_die_with_their_command() {
-    let folder = Folder::with_pendulum();
-    folder.write("out.txt", "good");
-    for death in [libc::SIGTERM, libc::SIGKILL] {
-        let _lock = hold_engine(&folder);
-        let mut command = Running::start(&mut folder.command("p.cons -o out.txt"));
-        command.wait_for(QUEUED);
-        let children = [workers(&command, "engine")[0], workers(&command, "checker")[0]];
-        signal(command.child.id() as i32, death);
-        assert_eq!(command.finish().status, None);
-        eventually(|| children.iter().all(is_gone));
-    }
-    assert_eq!((folder.read("out.txt"), folder.names().len()), ("good".into(), 2));
 }
 
 #[test]

@@ -17,7 +17,7 @@ pub fn with_text(text: &str) -> Folder {
     folder
 }
 
-fn column(run: &Run, name: &str) -> Vec<f64> {
+pub fn column(run: &Run, name: &str) -> Vec<f64> {
     let mut lines = run.stdout.lines();
     let place = lines.next().unwrap().split(',').position(|head| head == name).unwrap();
     lines.map(|line| line.split(',').nth(place).unwrap().parse().unwrap()).collect()
@@ -28,7 +28,7 @@ fn last(run: &Run, name: &str) -> f64 {
 }
 
 #[track_caller]
-fn assert_near(found: f64, wanted: f64, tolerance: f64) {
+pub fn assert_near(found: f64, wanted: f64, tolerance: f64) {
     assert!((found - wanted).abs() <= tolerance, "{found} is not within {tolerance} of {wanted}");
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 
 use cons::Deriver;
 
-use crate::support::{CONS, Folder, PENDULUM, TENSION, derivations, project};
+use crate::support::{CONS, Folder, PENDULUM, Run, SLOW, TENSION, derivations, project};
 
 /// With the pendulum's snapshot recorded.
 fn recorded() -> Folder {
@@ -27,6 +27,22 @@ fn derivations_match_their_snapshots() {
         settings.set_snapshot_path(project().join("snapshots").join(place.parent().unwrap()));
         settings.bind(|| insta::assert_snapshot!(place.file_stem().unwrap().to_str().unwrap(), text));
     }
+}
+
+#[test]
+#[ignore = "takes minutes unless it is optimised"]
+fn the_slow_derivations_match_their_snapshots() {
+    let files = SLOW.map(|name| format!("derivations/mechanisms/{name}")).join(" ");
+    let mut command = Folder::new().command(&format!("test {files} --time-limit 900"));
+    Run::from(command.current_dir(project()).output().unwrap()).exits(0).prints("2 passed");
+}
+
+/// `tests/released` holds files and snapshots as version 0.1.0 had them. They are never to be edited or recorded anew.
+#[test]
+fn released_files_still_match_their_released_snapshots() {
+    let mut command = Folder::new().command("test .");
+    let run = Run::from(command.current_dir(project().join("tests/released")).output().unwrap());
+    assert!(!run.exits(0).prints("16 passed; 0 failed").stdout.contains("orphaned"));
 }
 
 #[test]

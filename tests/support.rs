@@ -4,8 +4,6 @@ use std::fs;
 use std::io::{BufRead, BufReader, Lines, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStderr, Command, Output, Stdio};
-use std::thread::sleep;
-use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
@@ -154,22 +152,17 @@ impl Drop for Running {
     }
 }
 
-#[track_caller]
-pub fn eventually(mut holds: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(60);
-    while !holds() {
-        assert!(Instant::now() < deadline, "it never came to hold");
-        sleep(Duration::from_millis(10));
-    }
-}
-
 pub fn project() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// Every file in `derivations/`, sorted.
+/// Their claims take minutes in a build that is not optimised.
+pub const SLOW: [&str; 2] = ["rattleback.cons", "whipple_bicycle.cons"];
+
+/// Every file in `derivations/` but the slow ones, sorted.
 pub fn derivations() -> Vec<PathBuf> {
     let entries = walkdir::WalkDir::new(project().join("derivations")).sort_by_file_name();
     let paths = entries.into_iter().map(|entry| entry.unwrap().into_path());
+    let paths = paths.filter(|path| !SLOW.iter().any(|name| path.ends_with(name)));
     paths.filter(|path| path.extension().is_some_and(|extension| extension == "cons")).collect()
 }

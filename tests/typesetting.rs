@@ -8,7 +8,7 @@ const HOSTILE: &str =
     r"50% of a_b & \input #1 $x$ <script>alert(1)</script> ~^| *bold* `code` @ref [link](url) // -- end";
 const ACCENTED: &str = "Poincaré, Schrödinger, Čech, Łukasiewicz, Erdős, Wałęsa, Ångström, Gauß, θ and Ω";
 
-fn tool(folder: &Folder, line: &str) -> Run {
+pub fn tool(folder: &Folder, line: &str) -> Run {
     let mut words = line.split_whitespace();
     let output = Command::new(words.next().unwrap()).args(words).current_dir(folder.path("")).output();
     Run::from(output.unwrap_or_else(|error| panic!("{line}: {error}"))).exits(0)
@@ -43,10 +43,29 @@ fn shows_hostile_text(page: &str) {
 
 #[track_caller]
 fn pdflatex(folder: &Folder, name: &str) {
+    latex(folder, "pdflatex", name);
+}
+
+#[track_caller]
+pub fn latex(folder: &Folder, engine: &str, name: &str) {
     let log =
-        tool(folder, &format!("pdflatex -interaction=nonstopmode -halt-on-error -no-shell-escape {name}.tex")).stdout;
+        tool(folder, &format!("{engine} -interaction=nonstopmode -halt-on-error -no-shell-escape {name}.tex")).stdout;
     let is_faulty = ["Overfull", "Missing character", "multiply defined"].iter().any(|fault| log.contains(fault));
     assert!(!is_faulty, "{log}\n{}", folder.read("p.cons"));
+}
+
+/// Typst does not warn of what passes the margin, so the place of each word is read from the page.
+#[track_caller]
+pub fn typst(folder: &Folder, name: &str) {
+    assert_eq!(tool(folder, &format!("typst compile --ignore-system-fonts {name}.typ")).stderr, "");
+    // In points: A4 less 2.5 cm on each side, with room for a stop that hangs over.
+    let text = 68.0..528.0;
+    let words = tool(folder, &format!("pdftotext -bbox {name}.pdf -")).stdout;
+    let edge = |word: &str, side: &str| word.split(side).nth(1)?.split('"').nth(1)?.parse::<f64>().ok();
+    let is_outside =
+        |word: &&str| ["xMin", "xMax"].iter().any(|side| edge(word, side).is_some_and(|own| !text.contains(&own)));
+    assert!(words.contains("xMax"));
+    assert_eq!(words.lines().find(is_outside), None, "{}", folder.read("p.cons"));
 }
 
 #[test]
@@ -66,9 +85,30 @@ fn every_fragment_and_sheet_fits_the_standard_class() {
         folder.run(&format!("p.cons --sheet -o sheet.tex {flags}")).exits(0);
         let notes = r"\documentclass[11pt]{article}\usepackage{amsmath}
             \begin{document}\input{p}\input{sheet}\end{document}";
-        folder.write("notes.tex", notes);
+        let has_figure = folder.read("p.tex").contains("tikz");
+        folder.write("notes.tex", if has_figure { notes.replace("amsmath", "amsmath,tikz") } else { notes.to_owned() });
         pdflatex(&folder, "notes");
     }
+}
+
+#[test]
+#[ignore = "needs latexmk"]
+fn the_latexmk_recipe_keeps_notes_current_and_spares_a_tex_file_of_the_same_name() {
+    let manual = std::fs::read_to_string(project().join("docs/lecture-notes.md")).unwrap();
+    let recipe = manual.split("```perl\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
+    let folder = Folder::new();
+    folder.write("latexmkrc", recipe);
+    let own = r"\documentclass{article}\usepackage{amsmath}\begin{document}Mine. \input{p.constex}\end{document}";
+    folder.write("p.tex", own);
+    let latexmk = r#"touch -t 200001010000 p.tex; PATH=$(dirname "$0"):$PATH latexmk -pdf -interaction=nonstopmode p"#;
+    for title in ["First title", "Second title"] {
+        folder.write("p.cons", PENDULUM.replace("Planar pendulum", title));
+        folder.shell(latexmk).exits(0);
+        assert!(folder.read("p.constex").contains(title) && folder.path("p.pdf").exists());
+        assert_eq!(folder.read("p.tex"), own);
+    }
+    folder.write("p.cons", format!("{PENDULUM}expect T = 0"));
+    assert_ne!(folder.shell(latexmk).status, Some(0));
 }
 
 #[test]
@@ -99,11 +139,11 @@ fn macros_and_labels_work_in_the_authors_notes() {
 }
 
 #[test]
-#[ignore = "needs Typst"]
-fn every_derivation_compiles_in_typst() {
+#[ignore = "needs Typst and Poppler"]
+fn every_derivation_fits_its_page_in_typst() {
     for (folder, flags) in problems() {
         folder.run(&format!("p.cons --steps --standalone -o p.typ {flags}")).exits(0);
-        assert_eq!(tool(&folder, "typst compile --ignore-system-fonts p.typ").stderr, "");
+        typst(&folder, "p");
     }
 }
 

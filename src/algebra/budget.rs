@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+// A counter for the thread, as a clock would be: every product adds to it, and only differences are read.
 thread_local! {
     static WORK: Cell<u64> = const { Cell::new(0) };
 }

@@ -1,3 +1,5 @@
+use std::f64::consts::PI;
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -9,44 +11,67 @@ use crate::testing::on_engine;
 const NAMES: &str = "param a, b, r, l\ncoord x, y, θ, φ\nkinetic x'^2 + y'^2 + θ'^2 + φ'^2";
 
 /// Reads `a`, `b`, `r` and `l` as positive parameters, and other names as coordinates.
-struct Names;
+struct Names(Assumptions);
 
-fn leaf(name: &str) -> Var {
-    let role = if ["a", "b", "r", "l"].contains(&name) { Role::Parameter } else { Role::Coordinate };
-    Var::leaf(Expr::symbol(&Name::new(name)), role)
+fn symbol(name: &str) -> Var {
+    let kind = if ["a", "b", "r", "l"].contains(&name) { SymbolKind::Parameter } else { SymbolKind::Coordinate };
+    Var::symbol(Expr::symbol(&Name::new(name)), kind)
 }
 
 impl Reader for Names {
     type Error = Undefined;
 
+    fn assumptions(&self) -> &Assumptions {
+        &self.0
+    }
+
     fn read(&mut self, expr: &Expr) -> Result<Value, Undefined> {
         match expr.as_symbol() {
-            Some(name) => Ok(leaf(name.stem()).into()),
+            Some(name) => Ok(symbol(name.stem()).into()),
             None => Ok(self.elementary(expr)?.expect("an elementary expression")),
         }
     }
 }
 
-fn try_read(text: &str) -> Result<Value, Undefined> {
-    Names.read(&model::read_expression(NAMES, &[], &[], text).expect("the text reads"))
-}
+impl Names {
+    fn try_value(&self, text: &str) -> Result<Value, Undefined> {
+        Self(self.0.clone()).read(&model::read_expression(NAMES, &[], &[], text).expect("the text reads"))
+    }
 
-fn read(text: &str) -> Value {
-    try_read(text).expect("the text has a value")
+    fn value(&self, text: &str) -> Value {
+        self.try_value(text).expect("the text has a value")
+    }
+
+    fn assuming(&self, positive: &[&str]) -> Self {
+        let mut names = Self(self.0.clone());
+        for text in positive {
+            let margin = names.value(text);
+            names.0.assume(&margin, true);
+        }
+        names
+    }
 }
 
 /// With l > r and 0 < φ < π.
-fn with_ranges<T: Send + 'static>(test: impl FnOnce() -> T + Send + 'static) -> T {
+fn with_ranges<T: Send + 'static>(test: impl FnOnce(&Names) -> T + Send + 'static) -> T {
     on_engine(|| {
         start();
-        ["a", "b", "r", "l", "l - r", "φ", "π - φ"].into_iter().for_each(|positive| assume(&read(positive), true));
-        test()
+        test(&Names(Assumptions::default()).assuming(&["a", "b", "r", "l", "l - r", "φ", "π - φ"]))
     })
 }
 
 #[test]
+fn an_assumption_holds_only_where_it_is_passed() {
+    with_ranges(|names| {
+        let narrower = names.assuming(&["x"]);
+        assert_eq!(narrower.value("sqrt(x^2)"), names.value("x"));
+        assert_ne!(names.value("sqrt(x^2)"), names.value("x"));
+    });
+}
+
+#[test]
 fn identities_reduce_to_zero() {
-    with_ranges(|| {
+    with_ranges(|names| {
         for (left, right) in [
             ("sin(-x)", "-sin x"),
             ("cos(x - y)", "cos x cos y + sin x sin y"),
@@ -70,14 +95,14 @@ fn identities_reduce_to_zero() {
             ("(a^(1/3))^3", "a"),
             ("a^x a^(1 - x)", "a"),
         ] {
-            assert!((&read(left) - &read(right)).is_zero(), "{left} = {right}");
+            assert!((&names.value(left) - &names.value(right)).is_zero(), "{left} = {right}");
         }
     });
 }
 
 #[test]
 fn what_holds_only_over_a_range_is_not_zero() {
-    with_ranges(|| {
+    with_ranges(|names| {
         for (left, right) in [
             ("sqrt(x^2)", "x"),
             ("sqrt(1 - sin^2 φ)", "cos φ"),
@@ -86,25 +111,25 @@ fn what_holds_only_over_a_range_is_not_zero() {
             ("acos(cos θ)", "θ"),
             ("sqrt(2 - 2 cos θ)", "2 sin(θ/2)"),
         ] {
-            assert!(!(&read(left) - &read(right)).is_zero(), "{left} ≠ {right}");
+            assert!(!(&names.value(left) - &names.value(right)).is_zero(), "{left} ≠ {right}");
         }
     });
 }
 
 #[test]
 fn what_has_no_real_value_is_an_error() {
-    with_ranges(|| {
-        assert_eq!(try_read("1 / (sin^2 x + cos^2 x - 1)"), Err(Undefined::DivisionByZero));
-        assert_eq!(try_read("tan(π/2)"), Err(Undefined::DivisionByZero));
+    with_ranges(|names| {
+        assert_eq!(names.try_value("1 / (sin^2 x + cos^2 x - 1)"), Err(Undefined::DivisionByZero));
+        assert_eq!(names.try_value("tan(π/2)"), Err(Undefined::DivisionByZero));
         for text in ["sqrt(r - l)", "ln(-a)", "asin(1 + a)"] {
-            assert_eq!(try_read(text), Err(Undefined::NotReal), "{text}");
+            assert_eq!(names.try_value(text), Err(Undefined::NotReal), "{text}");
         }
     });
 }
 
 #[test]
 fn signs_follow_from_the_ranges() {
-    with_ranges(|| {
+    with_ranges(|names| {
         for (text, sign) in [
             ("l - r sin θ", Some(Definite::Positive)),
             ("a^2 sin^2 θ + b^2 cos^2 θ", Some(Definite::Positive)),
@@ -115,44 +140,47 @@ fn signs_follow_from_the_ranges() {
             ("r - l sin θ", None),
             ("l - 2 r", None),
         ] {
-            assert_eq!(read(text).definite(), sign, "{text}");
+            assert_eq!(names.value(text).definite(&names.0), sign, "{text}");
         }
     });
 }
 
 #[test]
 fn cancelling_sees_through_relations() {
-    with_ranges(|| {
-        assert_eq!(read("sin^2 θ / (1 + cos θ)"), read("1 - cos θ"));
-        assert_eq!(read("(1 + cos θ) / sin θ").without_removable_poles(), read("sin θ / (1 - cos θ)"));
+    with_ranges(|names| {
+        assert_eq!(names.value("sin^2 θ / (1 + cos θ)"), names.value("1 - cos θ"));
+        assert_eq!(names.value("(1 + cos θ) / sin θ").without_removable_poles(), names.value("sin θ / (1 - cos θ)"));
     });
 }
 
 #[test]
 fn equations_show_their_consequences_and_nothing_else() {
-    with_ranges(|| {
-        let equations = [read("x^2 + y^2 - l^2"), read("x - r y")];
-        let rules = Triangular::new(&equations, |var| Some(var.role() as u32), 10_000);
+    with_ranges(|names| {
+        let equations = [names.value("x^2 + y^2 - l^2"), names.value("x - r y")];
+        let rules = Triangular::new(&equations, |var| Some(var.kind() as u32), 10_000, &names.0);
         for (text, follows) in [("(1 + r^2) y^2 - l^2", true), ("y - l / sqrt(1 + r^2)", false), ("x - y", false)] {
-            assert_eq!(rules.shows_zero(&read(text)), follows, "{text}");
-            assert_eq!(follows_from(&read(text), &equations, Budget::of(10_000)), follows, "{text}");
+            assert_eq!(rules.shows_zero(&names.value(text)), follows, "{text}");
+            assert_eq!(follows_from(&names.value(text), &equations, Budget::of(10_000)), follows, "{text}");
         }
-        assert!(!rules.shows_zero(&read("(x - r y) / (x^2 + y^2 - l^2)")));
-        assert_eq!(Shortener::new(&equations[..1]).shorten(&read("a (x^2 + y^2)")), read("a l^2"));
+        assert!(!rules.shows_zero(&names.value("(x - r y) / (x^2 + y^2 - l^2)")));
+        assert_eq!(
+            Shortener::new(&equations[..1], &names.0).shorten(&names.value("a (x^2 + y^2)")),
+            names.value("a l^2")
+        );
     });
 }
 
 #[test]
 fn both_solvers_agree_and_the_closed_form_has_no_pivot_for_a_pole() {
-    with_ranges(|| {
-        let equations = [read("x cos θ - y sin θ - a"), read("x sin θ + y cos θ - b")];
-        let (unknowns, point) = ([leaf("x"), leaf("y")], Point::default());
-        let judge = Judge { point: &point, tidy: &Value::clone };
+    with_ranges(|names| {
+        let equations = [names.value("x cos θ - y sin θ - a"), names.value("x sin θ + y cos θ - b")];
+        let (unknowns, point) = ([symbol("x"), symbol("y")], Point::default());
+        let domain = Domain { assumed: &names.0, point: &point, tidy: &Value::clone, shows_zero: &Value::is_zero };
         let closed =
-            solve_closed(&equations, &unknowns, &judge, Effort { budget: Budget::of(10_000), longest_divisor: 10 })
+            solve_closed(&equations, &unknowns, &domain, Effort { budget: Budget::of(10_000), longest_divisor: 10 })
                 .unwrap();
-        assert_eq!(closed, [read("a cos θ + b sin θ"), read("b cos θ - a sin θ")]);
-        for (steps, closed) in solve_stepwise(&equations, &unknowns, 0, &judge).unwrap().iter().zip(&closed) {
+        assert_eq!(closed, [names.value("a cos θ + b sin θ"), names.value("b cos θ - a sin θ")]);
+        for (steps, closed) in solve_stepwise(&equations, &unknowns, 0, &domain).unwrap().iter().zip(&closed) {
             assert!((steps - closed).unfolded(Budget::of(10_000)).unwrap().is_zero());
         }
     });
@@ -191,7 +219,12 @@ fn evaluate(expr: &Expr, at: &[(&str, f64)]) -> f64 {
             let circular =
                 [sin, cos, sin / cos, cos / sin, 1.0 / cos, 1.0 / sin, x.asin(), x.acos(), x.atan(), f64::NAN];
             let others = [x.sinh(), x.cosh(), x.tanh(), x.exp(), x.ln(), x.sqrt(), x.abs(), x / x.abs()];
-            [&circular[..], &others].concat()[*function as usize]
+            let mean = |power: f64| {
+                let height = |index: u32| (1.0 - x * (f64::from(index) * PI / 4000.0).sin().powi(2)).powf(power);
+                (0..4000).map(height).sum::<f64>() * PI / 8000.0
+            };
+            let later = [x.asinh(), x.acosh(), x.atanh(), mean(-0.5), mean(0.5)];
+            [&circular[..], &others, &later].concat()[*function as usize]
         }
         other => panic!("{other:?} is never generated"),
     };
@@ -209,10 +242,11 @@ proptest! {
         let (expected, step) = (evaluate(&expr, &at(x)), 1e-6);
         let slope = (evaluate(&expr, &at(x + step)) - evaluate(&expr, &at(x - step))) / (2.0 * step);
         if expected.is_finite() && slope.abs() < 1e3 {
-            let found = with_ranges(move || {
-                let point = Point::new(at(x).map(|(name, value)| (leaf(name), value)), |_, _, _| f64::NAN);
-                let value = Names.read(&expr).unwrap();
-                (point.value(&value), point.value(&value.partial(leaf("x")).unwrap()))
+            let found = with_ranges(move |names| {
+                let point = Point::new(at(x).map(|(name, value)| (symbol(name), value)).into(), std::rc::Rc::new(|_, _, _| None));
+                let value = Names(names.0.clone()).read(&expr).unwrap();
+                let number = |value: &Value| point.valuations(Scrutiny::Quick).next().unwrap().value(value).middle().low().to_f64();
+(number(&value), number(&value.partial(symbol("x"), &names.0).unwrap()))
             });
             prop_assert!((found.0 - expected).abs() < 1e-6 * (1.0 + expected.abs()), "{found:?} for {expected}");
             prop_assert!((found.1 - slope).abs() < 1e-3 * (1.0 + slope.abs()), "{found:?} for slope {slope}");

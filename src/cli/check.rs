@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::console::Console;
+use super::console::{Console, Outcome};
 use super::input::Input;
-use super::settings::Settings;
+use super::options::CommonOptions;
 use super::tally::Tally;
-use super::{Outcome, batch, derive};
-use crate::pipeline::Request;
+use super::{batch, derive};
+use crate::pipeline::{Derived, Pipeline, Refusal, Rendering, Request};
 use crate::render::Format;
 
 /// Judge every claim and check every result, with one line for each file
@@ -20,7 +20,7 @@ pub struct Arguments {
     #[arg(short, long, default_value = "text")]
     format: Listing,
     #[command(flatten)]
-    settings: Settings,
+    common: CommonOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -30,18 +30,29 @@ enum Listing {
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Outcome {
-    let inputs = Input::all(&arguments.paths);
+    let mut inputs = Input::all(&arguments.paths);
     if arguments.format == Listing::Json {
-        return derive::Job::new(inputs, &derive::Layout::plain(Format::Json), &arguments.settings)?.run(console);
+        return derive::Job::new(inputs, &derive::ReportOptions::plain(Format::Json), &arguments.common)?.run(console);
     }
-    let pipeline = arguments.settings.pipeline()?;
+    let pipeline = arguments.common.pipeline()?;
+    Input::share_constants(&mut inputs, &pipeline)?;
     let mut tally = Tally::new("check", console);
-    let check = |input: &Input| input.derive(&pipeline, &Request::default(), console);
+    let check = |input: &Input| checked(input, &pipeline, console);
     console.showing_progress(|| {
         batch::in_order(&inputs, check, |Input { name, .. }, outcome| match outcome {
-            Ok(derived) => tally.record(name, console.failures(name, &derived), &derived.report.verdicts, ""),
-            Err(refusal) => tally.record(name, console.refusal(name, &refusal), &[], ""),
+            Ok(derived) => tally.record(name, console.failures(name, &derived), Some(&derived.report), ""),
+            Err(refusal) => tally.record(name, console.refusal(name, &refusal), None, ""),
         })
     })?;
     tally.finish(&[])
+}
+
+/// A figure that the file states and that cannot be drawn is an error of the file.
+pub fn checked(input: &Input, pipeline: &Pipeline, console: &Console) -> Result<Derived, Refusal> {
+    let derived = input.derive(pipeline, &Request::default(), console)?;
+    let has_figures = derived.system.handout.figures().next().is_some();
+    match has_figures.then(|| derived.render(&Rendering::Trial, &console.progress(&input.name))) {
+        Some(Err(diagnostics)) => Err(derived.refuse(diagnostics)),
+        _ => Ok(derived),
+    }
 }

@@ -2,8 +2,7 @@
 
 use clap_complete::Shell;
 
-use super::console::Console;
-use super::{Outcome, definition};
+use super::console::{Console, Outcome};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,9 +17,9 @@ pub struct Arguments {
     shell: Shell,
 }
 
-pub fn run(arguments: &Arguments, console: &Console) -> Outcome {
+pub fn run(arguments: &Arguments, mut definition: clap::Command, console: &Console) -> Outcome {
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut definition(), "cons", &mut script);
+    clap_complete::generate(arguments.shell, &mut definition, "cons", &mut script);
     console.print(&String::from_utf8_lossy(&script))?;
     Ok(None)
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
-use crate::diagnostic::{Diagnostic, Fault};
+use crate::diagnostic::{Diagnostic, Fault, Warning};
 use crate::model::System;
 use crate::pipeline::{Derived, Refusal, gravest};
 use crate::render::{self, Source};
@@ -18,6 +18,9 @@ use crate::worker::Observer;
 
 /// Work that ends sooner shows no progress.
 const PATIENCE: Duration = Duration::from_secs(1);
+
+/// The gravest of the faults that a subcommand has reported, or an error that ended it and is not yet shown.
+pub type Outcome = Result<Option<Fault>, Diagnostic>;
 
 pub struct Console {
     /// Hidden until a second has passed, and always where standard error is no terminal.
@@ -110,15 +113,31 @@ impl Console {
 
     /// Shows why the file gave no report.
     pub fn refusal(&self, name: &str, refusal: &Refusal) -> Option<Fault> {
-        self.diagnostics(&refusal.diagnostics, Source { name, text: &refusal.text }, refusal.system.as_deref())
+        let source = Source { name, text: &refusal.text };
+        self.diagnostics(&refusal.warnings, &refusal.diagnostics, source, refusal.system.as_deref())
     }
 
-    /// Shows the failed checks and claims, if there are any.
+    /// Shows the warnings and the failed checks and claims, if there are any.
     pub fn failures(&self, name: &str, derived: &Derived) -> Option<Fault> {
-        self.diagnostics(&derived.failures(), Source { name, text: &derived.text }, Some(&derived.system))
+        let source = Source { name, text: &derived.text };
+        if derived.has_untested_claims {
+            self.say(
+                "note: the formulas are checked, but the file's claims are left to `cons check`, or to `--claims`",
+            );
+        }
+        self.diagnostics(&derived.report.warnings, &derived.failures(), source, Some(&derived.system))
     }
 
-    fn diagnostics(&self, diagnostics: &[Diagnostic], source: Source, system: Option<&System>) -> Option<Fault> {
+    pub fn diagnostics(
+        &self,
+        warnings: &[Warning],
+        diagnostics: &[Diagnostic],
+        source: Source,
+        system: Option<&System>,
+    ) -> Option<Fault> {
+        for warning in warnings {
+            self.say(&(render::warning(warning, source, system, is_coloured()) + "\n"));
+        }
         for diagnostic in diagnostics {
             self.say(&(render::diagnostic(diagnostic, Some(source), system, is_coloured()) + "\n"));
         }

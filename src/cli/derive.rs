@@ -1,25 +1,24 @@
 //! `cons derive`
 
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use terminal_size::terminal_size_of;
-
-use super::console::Console;
+use super::batch;
+use super::console::{Console, Outcome};
 use super::input::Input;
+use super::options::CommonOptions;
 use super::output::Destination;
-use super::settings::Settings;
-use super::{Outcome, batch};
+use super::page::PageOptions;
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::document;
-use crate::pipeline::{Derived, Pipeline, Refusal, Request};
-use crate::render::{self, Format, Notation, Rendered, Source, Style};
+use crate::pipeline::{Derived, Pipeline, Refusal, Rendering, Request};
+use crate::render::{self, Format, LabelStyle, Rendered, Source, Style};
 
 const EXAMPLES: &str = "\
 Examples:
   cons derive pendulum.cons --steps
   cons derive pendulum.cons --steps --standalone -o notes.tex
   cons derive pendulum.cons --only T --notation dot -o tension.tex
+  cons derive pendulum.cons --method newton --figures --standalone -o handout.tex
   cons derive chain.cons --set n=100 --format json";
 
 /// Derive a file's results, check them numerically, judge its claims, and print the report
@@ -30,20 +29,16 @@ pub struct Arguments {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
-    layout: Layout,
+    report: ReportOptions,
     #[command(flatten)]
-    settings: Settings,
+    common: CommonOptions,
 }
 
 /// What the report holds, how it is set, and where it goes.
 #[derive(clap::Args, Default)]
-pub struct Layout {
-    /// Write to this file, which is left as it was if anything fails
-    #[arg(short, long, value_name = "OUT")]
-    output: Option<PathBuf>,
-    /// [default: by the extension of OUT, else text]
-    #[arg(short, long)]
-    format: Option<Format>,
+pub struct ReportOptions {
+    #[command(flatten)]
+    page: PageOptions,
     /// Tell the whole derivation, step by step
     #[arg(long)]
     steps: bool,
@@ -53,21 +48,36 @@ pub struct Layout {
     /// A whole document, not a fragment to include in another
     #[arg(long)]
     standalone: bool,
-    /// How to write time derivatives
-    #[arg(long, default_value = "prime")]
-    notation: Notation,
     /// A LaTeX or Typst file that defines each result, for use in your own equations
-    #[arg(long, conflicts_with_all = ["steps", "standalone"])]
+    #[arg(long, conflicts_with_all = ["steps", "standalone", "method", "figures"])]
     macros: bool,
     /// The problem and its questions, without the answers
-    #[arg(long, conflicts_with_all = ["steps", "macros"])]
+    #[arg(long, conflicts_with_all = ["steps", "macros", "method"])]
     sheet: bool,
+    /// If the files are the problems of one sheet.
+    #[arg(skip)]
+    numbered: Option<Numbered>,
 }
 
-impl Layout {
+struct Numbered {
+    title: Option<String>,
+}
+
+impl ReportOptions {
+    pub fn sheet(page: PageOptions, title: Option<String>, with_solutions: bool, standalone: bool) -> Self {
+        Self {
+            page,
+            steps: with_solutions,
+            sheet: !with_solutions,
+            standalone,
+            numbered: Some(Numbered { title }),
+            ..Self::default()
+        }
+    }
+
     /// The results alone, on standard output.
     pub fn plain(format: Format) -> Self {
-        Self { format: Some(format), ..Self::default() }
+        Self { page: PageOptions { format: Some(format), ..PageOptions::default() }, ..Self::default() }
     }
 }
 
@@ -75,38 +85,58 @@ impl Layout {
 pub struct Job<'a> {
     inputs: Vec<Input>,
     pipeline: Pipeline,
-    layout: &'a Layout,
+    report: &'a ReportOptions,
     destination: Destination<'a>,
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Outcome {
-    Job::new(Input::all(&arguments.files), &arguments.layout, &arguments.settings)?.run(console)
+    Job::new(Input::all(&arguments.files), &arguments.report, &arguments.common)?.run(console)
 }
 
 impl<'a> Job<'a> {
-    pub fn new(inputs: Vec<Input>, layout: &'a Layout, settings: &Settings) -> Result<Self, Diagnostic> {
-        let destination = Destination::new(layout.output.as_deref(), &inputs)?;
-        Ok(Self { inputs, pipeline: settings.pipeline()?, layout, destination })
+    pub fn new(mut inputs: Vec<Input>, report: &'a ReportOptions, common: &CommonOptions) -> Result<Self, Diagnostic> {
+        let destination = Destination::new(report.page.output.as_deref(), &inputs)?;
+        let pipeline = common.pipeline()?;
+        Input::share_constants(&mut inputs, &pipeline)?;
+        Ok(Self { inputs, pipeline, report, destination })
     }
 
     pub fn run(&self, console: &Console) -> Outcome {
-        let style = self.style()?;
+        let ReportOptions { page, standalone, macros, numbered, .. } = self.report;
+        let style = Style {
+            standalone: *standalone,
+            macros: *macros,
+            is_continuous: numbered.is_some(),
+            ..page.style(&self.destination)?
+        };
+        let names: Vec<&str> = self.inputs.iter().map(|own| own.name.as_str()).collect();
+        let labels = render::file_labels(&names, page.label_prefix.as_deref());
+        let files: Vec<(usize, String)> = labels.into_iter().enumerate().collect();
         let (mut fault, mut reports, mut refusals) = (None, Vec::new(), 0);
         let streams = style.format == Format::Json && matches!(self.destination, Destination::StandardOutput);
-        let collect = |input: &Input, outcome: Result<(Derived, Rendered), Refusal>| match outcome {
-            Ok((derived, rendered)) => {
+        let collect = |&(place, _): &(usize, String), outcome: Result<(Derived, Rendered), Refusal>| match (
+            &self.inputs[place],
+            outcome,
+        ) {
+            (input, Ok((derived, rendered))) => {
                 fault = fault.max(console.failures(&input.name, &derived));
+                if style.format.has_labels() && style.labels != LabelStyle::None && !self.report.sheet || style.macros {
+                    let clashes = document::clashing_labels(&derived.system, &self.options(place, &derived));
+                    console.diagnostics(&clashes, &[], Source { name: &input.name, text: &derived.text }, None);
+                }
                 reports.push(rendered);
                 if streams { console.print(&render::assemble(&reports.split_off(0), &style)) } else { Ok(()) }
             }
-            Err(refusal) => {
+            (input, Err(refusal)) => {
                 fault = fault.max(console.refusal(&input.name, &refusal));
                 refusals += 1;
                 if style.format == Format::Json { console.print(&as_json(input, &refusal)) } else { Ok(()) }
             }
         };
-        console
-            .showing_progress(|| batch::in_order(&self.inputs, |input| self.report(input, &style, console), collect))?;
+        let report = |(place, label): &(usize, String)| {
+            self.report(*place, Style { file_label: Some(label.clone()), ..style.clone() }, console)
+        };
+        console.showing_progress(|| batch::in_order(&files, report, collect))?;
         match self.destination {
             Destination::File(path) if refusals > 0 || fault > Some(Fault::Limit) => {
                 console.say(&format!("{} was not written", path.display()));
@@ -117,36 +147,40 @@ impl<'a> Job<'a> {
         Ok(fault)
     }
 
-    fn report(&self, input: &Input, style: &Style, console: &Console) -> Result<(Derived, Rendered), Refusal> {
-        let Layout { steps, sheet, .. } = *self.layout;
-        let request = Request { only: self.layout.only.clone(), steps, ..Request::default() };
-        let derived = input.derive(&self.pipeline, &request, console)?;
-        let options = document::Options { steps, sheet, only: derived.wanted.only.clone() };
-        let source = Source { name: &input.name, text: &derived.text };
-        match render::report(source, &derived.system, &derived.report, &options, style) {
-            Ok(rendered) => Ok((derived, rendered)),
-            Err(diagnostic) => Err(derived.refuse(diagnostic)),
+    fn options(&self, place: usize, derived: &Derived) -> document::Options {
+        let (ReportOptions { page, sheet, numbered, .. }, wanted) = (self.report, &derived.wanted);
+        document::Options {
+            steps: wanted.steps,
+            method: wanted.method,
+            figures: page.figures,
+            sheet: *sheet,
+            only: wanted.only.clone(),
+            number: numbered.as_ref().map(|_| place + 1),
+            title: numbered.as_ref().filter(|_| place == 0).and_then(|own| own.title.clone()),
+            full_labels: page.full_labels,
         }
     }
 
-    fn style(&self) -> Result<Style, Diagnostic> {
-        let Layout { notation, standalone, macros, .. } = *self.layout;
-        let format = match (self.layout.format, self.destination.extension()) {
-            (Some(format), _) => format,
-            (None, None) => Format::default(),
-            (None, Some(extension)) => Format::of_extension(&extension).ok_or_else(|| {
-                Diagnostic::input(format!("the extension .{extension} names no format"))
-                    .hint("use .txt, .tex, .md, .typ, .html or .json, or give `--format`")
-            })?,
-        };
-        let on_terminal = matches!(self.destination, Destination::StandardOutput) && io::stdout().is_terminal();
-        let columns = on_terminal.then(|| terminal_size_of(io::stdout())).flatten();
-        let width = columns.map_or(Style::default().width, |(width, _)| width.0.into());
-        Ok(Style { format, notation, standalone, macros, width })
+    fn report(&self, place: usize, style: Style, console: &Console) -> Result<(Derived, Rendered), Refusal> {
+        let (ReportOptions { page, steps, only, sheet, .. }, input) = (self.report, &self.inputs[place]);
+        let (steps, method) = (*steps || page.method.is_some(), page.method.unwrap_or_default());
+        let request =
+            Request { only: only.clone(), steps, method, figures: page.figures && !sheet, ..Request::default() };
+        let derived = input.derive(&self.pipeline, &request, console)?;
+        let options = self.options(place, &derived);
+        let source = Source { name: &input.name, text: &derived.text };
+        let rendering = Rendering::Report { name: input.name.clone(), options, style };
+        match derived.render(&rendering, &console.progress(&input.name)) {
+            Ok(body) => {
+                let rendered = Rendered::new(source, &derived.system, body);
+                Ok((derived, rendered))
+            }
+            Err(diagnostics) => Err(derived.refuse(diagnostics)),
+        }
     }
 }
 
 fn as_json(input: &Input, refusal: &Refusal) -> String {
     let source = Source { name: &input.name, text: &refusal.text };
-    render::json_errors(&refusal.diagnostics, Some(source), refusal.system.as_deref())
+    render::json_errors(&refusal.diagnostics, &refusal.warnings, Some(source), refusal.system.as_deref())
 }

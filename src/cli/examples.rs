@@ -4,8 +4,7 @@ use std::path::Path;
 
 use include_dir::{Dir, File, include_dir};
 
-use super::Outcome;
-use super::console::Console;
+use super::console::{Console, Outcome};
 use crate::diagnostic::Diagnostic;
 
 static DERIVATIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/derivations");

@@ -8,13 +8,22 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::console::Console;
 use crate::diagnostic::Diagnostic;
-use crate::pipeline::{Derived, Pipeline, Refusal, Request};
+use crate::pipeline::{Constants, Derived, Pipeline, Refusal, Request};
 use crate::syntax::limits::FILE_BYTES;
 
 pub struct Input {
     /// As messages show it.
     pub name: String,
     origin: Origin,
+    /// For one of several files under `--set`.
+    read_ahead: Option<ReadAhead>,
+}
+
+struct ReadAhead {
+    /// Kept, since a pipe can be read only once.
+    bytes: Result<Vec<u8>, Diagnostic>,
+    /// With only the overrides that the file has a `const` for.
+    pipeline: Pipeline,
 }
 
 enum Origin {
@@ -28,9 +37,9 @@ impl Input {
     /// `-` is standard input.
     pub fn new(path: &Path) -> Self {
         if path == "-" {
-            Self { name: "<stdin>".into(), origin: Origin::StandardInput }
+            Self { name: "<stdin>".into(), origin: Origin::StandardInput, read_ahead: None }
         } else {
-            Self { name: path.display().to_string(), origin: Origin::File(path.into()) }
+            Self { name: path.display().to_string(), origin: Origin::File(path.into()), read_ahead: None }
         }
     }
 
@@ -64,7 +73,29 @@ impl Input {
 
     /// Reads the file and takes it through the pipeline.
     pub fn derive(&self, pipeline: &Pipeline, request: &Request, console: &Console) -> Result<Derived, Refusal> {
-        pipeline.run(&self.read()?, request, &console.progress(&self.name))
+        let progress = console.progress(&self.name);
+        match &self.read_ahead {
+            Some(ReadAhead { bytes, pipeline }) => {
+                pipeline.run(bytes.as_ref().map_err(Clone::clone)?, request, &progress)
+            }
+            None => pipeline.run(&self.read()?, request, &progress),
+        }
+    }
+
+    /// Among several files, each `--set` goes to those that have its `const`. It is an error if none has.
+    pub fn share_constants(inputs: &mut [Self], pipeline: &Pipeline) -> Result<(), Diagnostic> {
+        if inputs.len() < 2 || pipeline.constants.is_empty() {
+            return Ok(());
+        }
+        let share = |input: &mut Self| {
+            let (bytes, mut pipeline) = (input.read(), pipeline.clone());
+            let declared = Constants::of(bytes.as_deref().ok());
+            pipeline.constants = declared.among(&pipeline.constants);
+            input.read_ahead = Some(ReadAhead { bytes, pipeline });
+            declared
+        };
+        let declared: Vec<_> = inputs.iter_mut().map(share).collect();
+        pipeline.constants.iter().try_for_each(|(name, _)| Constants::require(&declared, name))
     }
 
     /// Stops just past the limit on size, which decoding then reports.

@@ -5,8 +5,7 @@ use std::io;
 use clap::Command;
 use clap_mangen::Man;
 
-use super::console::Console;
-use super::{Outcome, definition};
+use super::console::{Console, Outcome};
 use crate::diagnostic::Diagnostic;
 
 /// Print the manual page, in roff
@@ -15,15 +14,15 @@ use crate::diagnostic::Diagnostic;
 #[command(after_help = "Examples:\n  cons manual | man -l -\n  cons manual > ~/.local/share/man/man1/cons.1")]
 pub struct Arguments {}
 
-pub fn run(_: &Arguments, console: &Console) -> Outcome {
-    let page = page().map_err(|error| Diagnostic::limit(format!("cannot set the manual page: {error}")))?;
+pub fn run(_: &Arguments, definition: Command, console: &Console) -> Outcome {
+    let page = page(definition).map_err(|error| Diagnostic::limit(format!("cannot set the manual page: {error}")))?;
     console.print(&page)?;
     Ok(None)
 }
 
 /// One page for the whole command, with a section for each subcommand.
-fn page() -> io::Result<String> {
-    let mut command = definition().disable_help_subcommand(true);
+fn page(definition: Command) -> io::Result<String> {
+    let mut command = definition.disable_help_subcommand(true);
     command.build();
     let mut roff = Vec::new();
     let whole = Man::new(command.clone());

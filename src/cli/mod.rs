@@ -7,10 +7,14 @@ mod console;
 mod derive;
 mod examples;
 mod export;
+mod figure;
 mod input;
+mod lsp;
 mod manual;
+mod options;
 mod output;
-mod settings;
+mod page;
+mod sheet;
 mod simulate;
 mod tally;
 mod test;
@@ -22,9 +26,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
-use console::Console;
+use console::{Console, Outcome};
 
-use crate::diagnostic::{Diagnostic, Fault};
+use crate::diagnostic::Fault;
 use crate::pipeline::serve_worker;
 use crate::worker::{decline_huge_pages, on_deep_stack};
 
@@ -33,6 +37,7 @@ Examples:
   cons examples planar_pendulum > pendulum.cons   start from a worked problem
   cons pendulum.cons                              derive, check and print (short for `cons derive`)
   cons pendulum.cons --steps --standalone -o notes.tex
+  cons figure pendulum.cons -o sketch.svg         draw it
   cons simulate pendulum.cons -o motion.html      see it move
   cons export pendulum.cons --to python           the results as functions
   cons check chapters/                            every claim in a folder
@@ -60,16 +65,16 @@ enum Command {
     Derive(derive::Arguments),
     Check(check::Arguments),
     Test(test::Arguments),
+    Sheet(sheet::Arguments),
+    Figure(figure::Arguments),
     Simulate(simulate::Arguments),
     Export(export::Arguments),
     Watch(watch::Arguments),
+    Lsp(lsp::Arguments),
     Examples(examples::Arguments),
     Completions(completions::Arguments),
     Manual(manual::Arguments),
 }
-
-/// The gravest of the faults that a subcommand has reported, or an error that ended it and is not yet shown.
-type Outcome = Result<Option<Fault>, Diagnostic>;
 
 impl Command {
     fn run(&self, console: &Console) -> Outcome {
@@ -77,12 +82,15 @@ impl Command {
             Self::Derive(arguments) => derive::run(arguments, console),
             Self::Check(arguments) => check::run(arguments, console),
             Self::Test(arguments) => test::run(arguments, console),
+            Self::Sheet(arguments) => sheet::run(arguments, console),
+            Self::Figure(arguments) => figure::run(arguments, console),
             Self::Simulate(arguments) => simulate::run(arguments, console),
             Self::Export(arguments) => export::run(arguments, console),
             Self::Watch(arguments) => watch::run(arguments, console),
+            Self::Lsp(arguments) => lsp::run(arguments),
             Self::Examples(arguments) => examples::run(arguments, console),
-            Self::Completions(arguments) => completions::run(arguments, console),
-            Self::Manual(arguments) => manual::run(arguments, console),
+            Self::Completions(arguments) => completions::run(arguments, CommandLine::command(), console),
+            Self::Manual(arguments) => manual::run(arguments, CommandLine::command(), console),
         }
     }
 }
@@ -116,11 +124,7 @@ fn with_subcommand(mut words: Vec<OsString>) -> Vec<OsString> {
     words
 }
 
-fn definition() -> clap::Command {
-    CommandLine::command()
-}
-
 #[test]
 fn the_definition_is_consistent() {
-    definition().debug_assert();
+    CommandLine::command().debug_assert();
 }

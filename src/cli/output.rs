@@ -6,8 +6,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicI32, Ordering};
 
-use super::Outcome;
-use super::console::Console;
+use super::console::{Console, Outcome};
 use super::input::Input;
 use crate::diagnostic::{Diagnostic, Fault};
 

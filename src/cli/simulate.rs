@@ -4,15 +4,12 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::Outcome;
-use super::console::Console;
+use super::console::{Console, Outcome};
 use super::input::Input;
+use super::options::{ClaimsOption, CommonOptions};
 use super::output::Destination;
-use super::settings::Settings;
 use crate::diagnostic::Diagnostic;
-use crate::pipeline::{Derived, Pipeline, Refusal, Request, case_named, name_typed};
-use crate::render::motion::{self, Panels, Simulated};
-use crate::simulate::{Purpose, Run};
+use crate::pipeline::{MotionFormat, Purpose, Refusal, Request, Simulation};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,7 +37,7 @@ pub struct Arguments {
     output: Option<PathBuf>,
     /// [default: by the extension of OUT; else svg with --plot or --against, and csv without]
     #[arg(short, long)]
-    format: Option<Format>,
+    format: Option<MotionFormat>,
     /// Coordinates, speeds or results to plot, a panel each; `T` also stands for T₁, T₂, … in one panel
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     plot: Vec<String>,
@@ -51,36 +48,40 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     only: Vec<String>,
     #[command(flatten)]
-    settings: Settings,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
-    /// A table
-    Csv,
-    /// Plots
-    Svg,
-    /// An animation in one file
-    #[value(alias = "htm")]
-    Html,
+    tested: ClaimsOption,
+    #[command(flatten)]
+    common: CommonOptions,
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Outcome {
     let input = Input::new(&arguments.file);
     let destination = Destination::new(arguments.output.as_deref(), std::slice::from_ref(&input))?;
-    let (format, pipeline) = (arguments.format(&destination)?, arguments.settings.pipeline()?);
+    let (format, pipeline) = (arguments.format(&destination)?, arguments.common.pipeline()?);
+    let Arguments { case, until, step, plot, against, .. } = arguments;
+    let simulation = Simulation {
+        case: case.clone(),
+        until: *until,
+        step: *step,
+        format,
+        plot: plot.clone(),
+        against: against.clone(),
+    };
     let outcome = console.showing_progress(|| {
-        let request = Request { only: arguments.only.clone(), ..Request::default() };
+        let request = Request {
+            only: arguments.only.clone(),
+            purpose: Purpose::Formulas(arguments.tested.claims()),
+            ..Request::default()
+        };
         let derived = input.derive(&pipeline, &request, console)?.checked("simulated")?;
-        match arguments.simulate(&input, &derived, (format, &pipeline), console) {
-            Ok((document, summary)) => Ok::<_, Refusal>((derived, document, summary)),
+        match derived.simulate(&simulation, &console.progress(&input.name)) {
+            Ok(motion) => Ok::<_, Refusal>((derived, motion)),
             Err(diagnostics) => Err(derived.refuse(diagnostics)),
         }
     });
     match outcome {
-        Ok((derived, document, summary)) => {
-            let fault = destination.deliver(&document, console.failures(&input.name, &derived), console)?;
-            summary.lines().for_each(|line| console.say(line));
+        Ok((derived, motion)) => {
+            let fault = destination.deliver(&motion.document, console.failures(&input.name, &derived), console)?;
+            motion.summary.lines().for_each(|line| console.say(line));
             Ok(fault)
         }
         Err(refusal) => Ok(console.refusal(&input.name, &refusal)),
@@ -88,48 +89,21 @@ pub fn run(arguments: &Arguments, console: &Console) -> Outcome {
 }
 
 impl Arguments {
-    fn format(&self, destination: &Destination) -> Result<Format, Diagnostic> {
+    fn format(&self, destination: &Destination) -> Result<MotionFormat, Diagnostic> {
         let asks_for_plots = !self.plot.is_empty() || self.against.is_some();
         let format = match (self.format, destination.extension()) {
             (Some(format), _) => format,
-            (None, None) if asks_for_plots => Format::Svg,
-            (None, None) => Format::Csv,
-            (None, Some(extension)) => Format::from_str(&extension, true).map_err(|_| {
+            (None, None) if asks_for_plots => MotionFormat::Svg,
+            (None, None) => MotionFormat::Csv,
+            (None, Some(extension)) => MotionFormat::from_str(&extension, true).map_err(|_| {
                 Diagnostic::input(format!("the extension .{extension} names no format of a motion"))
                     .hint("use .csv, .svg or .html, or give `--format`")
             })?,
         };
-        if asks_for_plots && format != Format::Svg {
+        if asks_for_plots && format != MotionFormat::Svg {
             return Err(Diagnostic::input("`--plot` and `--against` are for plots").hint("write to a .svg file"));
         }
         Ok(format)
-    }
-
-    /// The document, and the lines that sum the motion up.
-    fn simulate(
-        &self,
-        input: &Input,
-        derived: &Derived,
-        (format, pipeline): (Format, &Pipeline),
-        console: &Console,
-    ) -> Result<(String, String), Vec<Diagnostic>> {
-        let (system, derivation) = (&derived.system, &derived.report.derivation);
-        let case = self.case.as_deref().map(|typed| case_named(system, typed)).transpose()?;
-        let panels = Panels::new((system, derivation), &self.plot, self.against.as_deref(), name_typed)?;
-        let purpose = match format {
-            Format::Csv => Purpose::Table,
-            Format::Svg => Purpose::Plot,
-            Format::Html => Purpose::Animation(derived.text.clone(), pipeline.constants.clone()),
-        };
-        let run = Run { case, until: self.until, step: self.step, purpose };
-        let trajectory = &pipeline.simulate(derived, &run, &console.progress(&input.name))?;
-        let simulated = Simulated { system, derivation, trajectory };
-        let document = match format {
-            Format::Csv => motion::table(simulated),
-            Format::Svg => motion::plot(simulated, &panels)?,
-            Format::Html => motion::animation(simulated),
-        };
-        Ok((document, motion::summary(simulated)))
     }
 }
 

@@ -4,18 +4,17 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use clap::builder::styling::Style;
-use similar::{ChangeTag, TextDiff};
-
-use super::console::Console;
+use super::batch;
+use super::check::checked;
+use super::console::{Console, Outcome};
 use super::input::{Input, files_below};
+use super::options::CommonOptions;
 use super::output::{folder_of, unwritable, write_file};
-use super::settings::Settings;
-use super::tally::{BAD, DOUBTFUL, GOOD, Tally};
-use super::{Outcome, batch};
+use super::tally::Tally;
 use crate::diagnostic::{Diagnostic, Fault};
-use crate::pipeline::{Derived, Pipeline, Request};
-use crate::snapshot::{self, Change, Snapshot, Store, Stored};
+use crate::pipeline::{Derived, Pipeline, Rendering};
+use crate::render::colours::DOUBTFUL;
+use crate::snapshot::{self, Store, Stored};
 
 /// Do what `check` does, and compare each derivation with its snapshot
 #[derive(clap::Args)]
@@ -31,7 +30,7 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR", default_value = "snapshots")]
     snapshots: PathBuf,
     #[command(flatten)]
-    settings: Settings,
+    common: CommonOptions,
 }
 
 /// A snapshot that is not as the derivation is.
@@ -44,7 +43,7 @@ struct Mismatch {
     details: String,
 }
 
-struct Session<'a> {
+struct Tester<'a> {
     update: bool,
     pipeline: Pipeline,
     store: Store,
@@ -57,29 +56,31 @@ pub fn run(arguments: &Arguments, console: &Console) -> Outcome {
     }
     let store = Store::new(&arguments.snapshots)
         .map_err(|error| Diagnostic::input(format!("cannot find the working folder: {error}")))?;
-    let session = Session { update: arguments.update, pipeline: arguments.settings.pipeline()?, store, console };
-    let inputs = Input::all(&arguments.paths);
+    let tester = Tester { update: arguments.update, pipeline: arguments.common.pipeline()?, store, console };
+    let mut inputs = Input::all(&arguments.paths);
+    Input::share_constants(&mut inputs, &tester.pipeline)?;
     let (mut tally, mut written) = (Tally::new("test", console), 0);
     let test = |input: &Input| {
-        let derived = input.derive(&session.pipeline, &Request::default(), console)?;
-        match session.compare(input, &derived) {
+        let derived = checked(input, &tester.pipeline, console)?;
+        match tester.compare(input, &derived) {
             Ok(mismatch) => Ok((derived, mismatch)),
-            Err(diagnostic) => Err(derived.refuse(diagnostic)),
+            Err(diagnostics) => Err(derived.refuse(diagnostics)),
         }
     };
     console.showing_progress(|| {
         batch::in_order(&inputs, test, |Input { name, .. }, outcome| match outcome {
-            Err(refusal) => tally.record(name, console.refusal(name, &refusal), &[], ""),
-            Ok((derived, None)) => tally.record(name, console.failures(name, &derived), &derived.report.verdicts, ""),
+            Err(refusal) => tally.record(name, console.refusal(name, &refusal), None, ""),
+            Ok((derived, None)) => tally.record(name, console.failures(name, &derived), Some(&derived.report), ""),
             Ok((derived, Some(mismatch))) => {
-                let (fault, remark) = session.settle(&mismatch);
+                console.failures(name, &derived);
+                let (fault, remark) = tester.settle(&mismatch);
                 written += usize::from(fault.is_none());
-                tally.record(name, fault, &derived.report.verdicts, &remark)?;
+                tally.record(name, fault, Some(&derived.report), &remark)?;
                 console.print_coloured(&mismatch.details)
             }
         })
     })?;
-    let orphans = session.orphans(&arguments.paths, &inputs);
+    let orphans = tester.orphans(&arguments.paths, &inputs);
     for orphan in &orphans {
         let line =
             format!("{DOUBTFUL}orphaned{DOUBTFUL:#} {}: no file has this snapshot; delete it\n", orphan.display());
@@ -88,20 +89,17 @@ pub fn run(arguments: &Arguments, console: &Console) -> Outcome {
     tally.finish(&[(written, "written"), (orphans.len(), "orphaned")])
 }
 
-impl Session<'_> {
+impl Tester<'_> {
     /// A derivation in which something failed is neither compared nor recorded.
-    fn compare(&self, input: &Input, derived: &Derived) -> Result<Option<Mismatch>, Diagnostic> {
+    fn compare(&self, input: &Input, derived: &Derived) -> Result<Option<Mismatch>, Vec<Diagnostic>> {
         let Some(source) = input.path().filter(|_| derived.failures().is_empty()) else { return Ok(None) };
         let path = self.store.path_of(source);
-        let snapshot = Snapshot::of(&derived.system, &derived.report);
-        let new = snapshot.to_string();
+        let progress = self.console.progress(&input.name);
+        let new = derived.render(&Rendering::Snapshot, &progress)?;
         let unreadable = |error| Diagnostic::input(format!("cannot read {}: {error}", path.display()));
         let (state, details) = match Stored::read(&path).map_err(unreadable)? {
             Stored::Text(old) if old == new => return Ok(None),
-            Stored::Text(old) => {
-                let changes = snapshot::changes(&old, &snapshot, &derived.text, &self.pipeline.constants);
-                ("differs".into(), diff(&old, &new, &changes))
-            }
+            Stored::Text(old) => ("differs".into(), derived.render(&Rendering::Difference(old), &progress)?),
             Stored::Missing => ("is missing".into(), String::new()),
             Stored::Foreign => ("is damaged".into(), String::new()),
             Stored::OtherFormat(format) => (format!("has format {format}, not {}", snapshot::FORMAT), String::new()),
@@ -138,25 +136,4 @@ impl Session<'_> {
 fn record(path: &Path, text: &str) -> Result<(), Diagnostic> {
     fs::create_dir_all(folder_of(path)).map_err(|error| unwritable(path, error))?;
     write_file(path, &Stored::file(text))
-}
-
-fn diff(old: &str, new: &str, changes: &[(String, Change)]) -> String {
-    let mut text = String::new();
-    for line in TextDiff::from_lines(old, new).iter_all_changes() {
-        let (style, sign) = match line.tag() {
-            ChangeTag::Delete => (BAD, '-'),
-            ChangeTag::Insert => (GOOD, '+'),
-            ChangeTag::Equal => continue,
-        };
-        text.push_str(&format!("    {style}{sign} {}{style:#}\n", line.value().trim_end()));
-    }
-    for (label, change) in changes {
-        let (style, words) = match change {
-            Change::Value => (BAD.bold(), "changed its value"),
-            Change::Form => (Style::new().bold(), "changed only its form"),
-            Change::Unknown => (DOUBTFUL.bold(), "changed, and what was stored cannot be evaluated for this file"),
-        };
-        text.push_str(&format!("    {style}{label} {words}{style:#}\n"));
-    }
-    text
 }

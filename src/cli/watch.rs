@@ -8,12 +8,11 @@ use std::time::Duration;
 use notify_debouncer_mini::new_debouncer;
 use notify_debouncer_mini::notify::RecursiveMode;
 
-use super::Outcome;
-use super::console::Console;
-use super::derive::{Job, Layout};
+use super::console::{Console, Outcome};
+use super::derive::{Job, ReportOptions};
 use super::input::Input;
+use super::options::CommonOptions;
 use super::output::folder_of;
-use super::settings::Settings;
 use crate::diagnostic::Diagnostic;
 
 /// An editor's save may be several writes and renames.
@@ -28,9 +27,9 @@ pub struct Arguments {
     /// A `.cons` file
     file: PathBuf,
     #[command(flatten)]
-    layout: Layout,
+    report: ReportOptions,
     #[command(flatten)]
-    settings: Settings,
+    common: CommonOptions,
 }
 
 pub fn run(arguments: &Arguments, console: &Console) -> Outcome {
@@ -40,7 +39,7 @@ pub fn run(arguments: &Arguments, console: &Console) -> Outcome {
     if !target.is_file() {
         return Err(unwatchable(&"it is not a file"));
     }
-    let job = Job::new(vec![Input::new(file)], &arguments.layout, &arguments.settings)?;
+    let job = Job::new(vec![Input::new(file)], &arguments.report, &arguments.common)?;
     let (sender, events) = mpsc::channel();
     let mut debouncer = new_debouncer(SETTLING, sender).map_err(|error| unwatchable(&error))?;
     // The folder, because an editor may replace the file.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Formula, LawKind};
+use super::{Formula, LawKind, Reactions};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Steps {
@@ -19,8 +19,7 @@ pub struct Steps {
     pub right_side: Vec<RightSide>,
     /// For each constraint; `None` where it is indeterminate.
     pub multipliers: Vec<Option<Formula>>,
-    /// The total on each body that has a determinate one, by its place.
-    pub reactions: Vec<(usize, Formula)>,
+    pub reactions: Reactions,
     /// `None` where it is too long to print.
     pub lagrange: Option<Lagrange>,
     /// `None` where it is indeterminate.

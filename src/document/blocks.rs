@@ -1,6 +1,6 @@
 //! The parts of a document, which every format sets in its own way.
 
-use super::{Maths, Prose};
+use super::{Illustration, Maths, Prose};
 use crate::expr::{Expr, Relation};
 use crate::model::Unit;
 
@@ -16,7 +16,11 @@ pub struct Document {
 pub enum Block {
     /// The line under the title.
     Subtitle(Prose),
-    Heading(&'static str),
+    Heading(String),
+    /// Within one problem of several.
+    Subheading(&'static str),
+    /// A lettered question.
+    Part(String, Prose),
     Paragraph(Prose),
     /// Sentences that qualify the results, each on a line of its own.
     SmallPrint(Vec<Prose>),
@@ -25,6 +29,12 @@ pub enum Block {
     /// Aligned at their first signs.
     Equations(Vec<Equation>),
     Matrix(Matrix),
+    /// Side by side, where there is room.
+    Figures(Vec<Illustration>),
+    /// A list with a picture beside it, where there is room.
+    Illustrated(Vec<Prose>, Illustration),
+    /// A paragraph and its small print, which no page holds alone.
+    Checks(Prose, Vec<Prose>),
 }
 
 /// Something, and the forms that it takes.
@@ -38,8 +48,7 @@ pub struct Equation {
 pub struct Side {
     pub relation: Relation,
     pub right: Maths,
-    /// The value of an exact number that is hard to read.
-    pub rounded: Option<Vec<f64>>,
+    /// That of a formula whose parameters have become numbers.
     pub unit: Option<Unit>,
     /// Why or where it holds: a clause that can also open a sentence, such as "for m = 1".
     pub remark: Prose,
@@ -79,6 +88,6 @@ impl Equation {
 impl Side {
     pub fn equal(right: impl Into<Maths>) -> Self {
         let (relation, right) = (Relation::Equal, right.into());
-        Self { relation, right, rounded: None, unit: None, remark: Prose::default(), label: None }
+        Self { relation, right, unit: None, remark: Prose::default(), label: None }
     }
 }

@@ -8,8 +8,9 @@ use super::prose::prose;
 use super::results::subject;
 use super::wording::plural;
 use super::{Maths, Prose, Writer};
-use crate::derivation::{Condition, Contact, Form, Formula};
+use crate::derivation::{Answer, Condition, Contact, During, Form, FormKind, Formula};
 use crate::expr::{Expr, Kind, Relation};
+use crate::model::PartKind;
 
 /// A condition of more results than this does not name them: a chain would need n² names.
 const MOST_NAMED: usize = 6;
@@ -23,13 +24,36 @@ pub fn inequality(condition: &Condition) -> Maths {
     Maths::from(value).related(relation, Expr::number(0))
 }
 
+/// Where the form is that of one regime among several, or of a known span of time.
+pub fn regime(form: &Form) -> Option<Maths> {
+    let time = Maths::from(Expr::time());
+    Some(match &form.kind {
+        FormKind::Regime(margin, relation) => Maths::from(margin).related(*relation, Expr::number(0)),
+        FormKind::Piece { during: Some(During { from, until, .. }), .. } => match (from, until) {
+            (Some(from), Some(until)) => {
+                Maths::Chain(Box::new(from.into()), vec![(Relation::AtMost, time), (Relation::AtMost, until.into())])
+            }
+            (Some(from), None) => time.related(Relation::AtLeast, from),
+            (None, until) => time.related(Relation::AtMost, until.as_ref()?),
+        },
+        _ => return None,
+    })
+}
+
 impl Writer<'_> {
     /// Each condition once, with the results that need it.
     pub fn conditions(&self) -> Vec<Prose> {
         let mut order = Vec::new();
         let mut needed_by: BTreeMap<&Condition, Vec<usize>> = BTreeMap::new();
         for answer in &self.answers {
-            let mut own: Vec<_> = answer.forms.iter().flat_map(|form| &form.conditions).collect();
+            let mut own: Vec<_> = answer
+                .forms
+                .iter()
+                .filter(|form| !matches!(form.kind, FormKind::Piece { .. }))
+                .flat_map(|form| {
+                    form.conditions.iter().filter(|own| regime(form).is_none() || matches!(own, Condition::NonZero(_)))
+                })
+                .collect();
             if own.is_empty() {
                 // Otherwise a case's conditions only repeat the general ones with its values.
                 own.extend(answer.cases.iter().flat_map(|case| &case.form).flat_map(|form| &form.conditions));
@@ -87,7 +111,12 @@ impl Writer<'_> {
             previous = Some((assumption.span, &assumption.greater));
         }
         chains.iter_mut().for_each(put_number_last);
-        (!chains.is_empty()).then(|| prose!["It is assumed that ", Prose::listed(chains), "."])
+        let ranges = (!chains.is_empty()).then(|| prose!["It is assumed that ", Prose::listed(chains), "."]);
+        let start = self.system.cases.iter().find(|own| self.system.branch.is_some() && own.given.has_guess());
+        let branch =
+            start.map(|own| prose!["The system is taken to be assembled as in the case ", Prose::term(&own.name), "."]);
+        (ranges.is_some() || branch.is_some())
+            .then(|| Prose::paragraph(ranges.into_iter().chain(branch).collect::<Vec<_>>()))
     }
 
     /// The name of a result that has just been printed as this very formula, or else the formula.
@@ -99,15 +128,29 @@ impl Writer<'_> {
         name.map_or_else(|| self.printed(force), Expr::symbol)
     }
 
+    pub fn holds_while(&self, row: usize, condition: Prose) -> Prose {
+        let name = self.system.row(row.into()).map(|own| &own.name);
+        let (noun, state) = match name.and_then(|name| self.parts.get(name)) {
+            Some(PartKind::String(_)) => ("The string ", " stays taut while "),
+            Some(PartKind::Contact { .. }) => ("The contact ", " holds while "),
+            _ => ("The one-sided constraint ", " holds while "),
+        };
+        prose![noun, self.constraint(row), state, condition, "."]
+    }
+
+    /// Of the plain phase, unless every result is of another.
     pub fn contacts(&self) -> Vec<Prose> {
         let sentence = |contact: &Contact| {
             let force = match &contact.force {
                 Some(force) => prose![inequality(&Condition::NotNegative(self.shortest(force)))],
                 None => prose!["its multiplier, which the equations leave open, is not negative"],
             };
-            prose!["The one-sided constraint ", self.constraint(contact.constraint), " holds while ", force, "."]
+            self.holds_while(contact.constraint, force)
         };
-        self.report.derivation.contacts.iter().map(sentence).collect()
+        let is_plain =
+            |own: &&Answer| own.phase.as_ref().is_none_or(|own| own.is_followed() || *own == self.system.phase());
+        let applies = self.options.steps || self.answers.is_empty() || self.answers.iter().any(is_plain);
+        self.report.derivation.contacts.iter().filter(|_| applies).map(sentence).collect()
     }
 }
 

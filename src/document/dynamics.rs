@@ -4,12 +4,9 @@ use super::Maths::{Array, Product, Sum};
 use super::prose::prose;
 use super::wording::plural;
 use super::{Equation, Maths, Prose, Writer};
-use crate::derivation::{Formula, RightSide, Route, Steps};
-use crate::expr::{Expr, Kind};
+use crate::derivation::{Reactions, RightSide, Route, Steps};
+use crate::expr::Expr;
 use crate::model::ConstraintKind;
-
-/// In symbols.
-const LONGEST_COMPONENT: usize = 24;
 
 fn reaction() -> Maths {
     Product(vec![Maths::Transposed(Box::new(Array("DG"))), Array("Λ")])
@@ -156,27 +153,17 @@ impl Writer<'_> {
         }
     }
 
-    /// As a vector, or by components where one of them is too long to stand in a column.
-    fn reaction_on(&self, body: usize, total: &Formula) -> Vec<Equation> {
-        let (name, total) = (Array("R").sub(Maths::name(&self.system.bodies[body].name)), self.printed(total));
-        if !has_long_component(&total) {
-            return vec![Equation::new(name, total)];
-        }
-        let component = |(place, value): (usize, Expr)| {
-            Equation::new(Maths::Entry(Box::new(name.clone()), vec![Expr::number(place + 1).into()]), value)
-        };
-        total.components().into_iter().enumerate().map(component).collect()
-    }
-
     pub fn reactions(&mut self, steps: &Steps) {
-        let (contacts, power) = (self.contacts(), steps.power.as_ref());
-        if self.system.constraints.is_empty() || steps.reactions.is_empty() && contacts.is_empty() && power.is_none() {
-            return;
+        let (contacts, power) = (self.contacts(), steps.power.as_ref().filter(|_| !self.system.constraints.is_empty()));
+        let Reactions { each, along, .. } = &steps.reactions;
+        if each.is_empty() && along.is_empty() && contacts.is_empty() && power.is_none() {
+            return self.diagrams();
         }
         self.heading("Reactions");
-        let reactions = steps.reactions.iter().flat_map(|(body, total)| self.reaction_on(*body, total)).collect();
-        let lead = prose!["The reactions are ", Array("R").equals(reaction()), ". The total on each mass is"];
-        self.show(lead, reactions);
+        let lead = (!self.system.constraints.is_empty())
+            .then(|| prose!["The reactions are ", Array("R").equals(reaction()), "."]);
+        self.reactions_by_name(prose![lead], &steps.reactions);
+        self.diagrams();
         self.say(Prose::paragraph(contacts));
         match power.map(|power| self.printed(power)) {
             None => {}
@@ -188,14 +175,6 @@ impl Writer<'_> {
                 self.show(lead, vec![Equation::new(reaction_power(), power)]);
             }
         }
-    }
-}
-
-fn has_long_component(expr: &Expr) -> bool {
-    match expr.kind() {
-        Kind::Vector(components) => components.iter().any(|component| component.symbols() > LONGEST_COMPONENT),
-        Kind::Sum(_) | Kind::Product(_) | Kind::Quotient(..) => expr.children().into_iter().any(has_long_component),
-        _ => false,
     }
 }
 

@@ -16,6 +16,13 @@ impl Writer<'_> {
             0 => "no constraints".to_owned(),
             count => format!("{} of rank {rank}", counted(count, "constraint", "constraints")),
         };
+        let constraints = match self.system.intermittent.iter().filter(|own| own.closing.is_some()).count() {
+            0 => constraints,
+            count if self.system.constraints.is_empty() => {
+                format!("{} that can open", counted(count, "constraint", "constraints"))
+            }
+            count => format!("{constraints} and {count} that can open"),
+        };
         prose![format!(
             "{}, {constraints}, {}; {}, {}",
             counted(coordinates, "coordinate", "coordinates"),
@@ -89,10 +96,31 @@ impl Writer<'_> {
         let system = self.system;
         if system.constraints.is_empty() {
             self.chart("Take");
-            let free = prose!["There are no constraints, which leaves ", self.freedom(), "."];
+            let free = prose![
+                if self.report.derivation.structure.holonomy.is_holonomic() {
+                    "There are no constraints"
+                } else {
+                    "No constraint acts at all times"
+                },
+                ", which leaves ",
+                self.freedom(),
+                "."
+            ];
             return self.say(Prose::paragraph([free, self.holonomy(), self.rheonomy()]));
         }
         self.heading("Constraints");
+        self.constraint_functions();
+        self.chart("The positions that they allow are given by");
+        self.jacobian(steps);
+        let rank = self.report.derivation.structure.rank;
+        let coordinates = counted(system.coordinates.len(), "coordinate", "coordinates");
+        let count = format!("Its rank on the constraints is {rank}, so {coordinates} ");
+        let count = prose![count, plural(system.coordinates.len(), "leaves ", "leave "), self.freedom(), "."];
+        self.say(Prose::paragraph([vec![count], self.redundancy(), vec![self.holonomy(), self.rheonomy()]].concat()));
+    }
+
+    pub fn constraint_functions(&mut self) {
+        let system = self.system;
         let function = |(name, constraint): (_, &Constraint)| {
             let relation =
                 if constraint.kind == ConstraintKind::OneSided { Relation::AtLeast } else { Relation::Equal };
@@ -103,13 +131,6 @@ impl Writer<'_> {
         if self.has(ConstraintKind::OneSided) {
             self.say(prose!["An inequality is taken to be active, that is, to hold as an equation."]);
         }
-        self.chart("The positions that they allow are given by");
-        self.jacobian(steps);
-        let rank = self.report.derivation.structure.rank;
-        let coordinates = counted(system.coordinates.len(), "coordinate", "coordinates");
-        let count = format!("Its rank on the constraints is {rank}, so {coordinates} ");
-        let count = prose![count, plural(system.coordinates.len(), "leaves ", "leave "), self.freedom(), "."];
-        self.say(Prose::paragraph([vec![count], self.redundancy(), vec![self.holonomy(), self.rheonomy()]].concat()));
     }
 
     fn jacobian(&mut self, steps: &Steps) {

@@ -29,6 +29,9 @@ pub enum Maths {
     Unit(Unit),
     /// The components of a value, rounded for reading.
     Rounded(Vec<f64>),
+    Measured(Box<Maths>, Unit),
+    /// On an axis: `T (N)`.
+    InUnit(Box<Maths>, Unit),
 }
 
 impl Maths {
@@ -75,7 +78,12 @@ impl Maths {
         match self {
             Self::Expr(expr) => vec![expr],
             Self::Array(_) | Self::ByTime | Self::Unit(_) | Self::Rounded(_) => Vec::new(),
-            Self::Transposed(a) | Self::Inverse(a) | Self::Rate(a, _) | Self::Negative(a) => a.exprs(),
+            Self::Transposed(a)
+            | Self::Inverse(a)
+            | Self::Rate(a, _)
+            | Self::Negative(a)
+            | Self::Measured(a, _)
+            | Self::InUnit(a, _) => a.exprs(),
             Self::Subscripted(a, b) | Self::Partial(a, b) => [a.exprs(), b.exprs()].concat(),
             Self::Sum(all) | Self::Product(all) | Self::Applied(_, all) | Self::Entry(_, all) => {
                 all.iter().flat_map(Self::exprs).collect()

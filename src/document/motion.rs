@@ -5,12 +5,22 @@ use super::problem::in_unit;
 use super::prose::prose;
 use super::wording::{by_conservation, law, laws, plural};
 use super::{Equation, Maths, Prose, Writer};
-use crate::derivation::{Formula, Lagrange, LagrangeEquation, Law, LawKind, Steps};
+use crate::derivation::{Formula, Lagrange, LagrangeEquation, Law, LawKind, Method, Steps};
+use crate::expr::quantity::Energy;
 use crate::expr::{Expr, Kind, Name, Quantity};
 use crate::model::Coordinate;
 
 impl Writer<'_> {
     pub fn equations_of_motion(&mut self, steps: &Steps) {
+        if steps.lagrange.is_none() && self.report.derivation.accelerations.is_empty() {
+            return;
+        }
+        self.heading("Equations of motion");
+        steps.lagrange.iter().for_each(|own| self.lagrange(own));
+        self.accelerations();
+    }
+
+    pub fn accelerations(&mut self) {
         let (mut found, mut open) = (Vec::new(), Vec::new());
         for (coordinate, acceleration) in self.system.state().iter().zip(&self.report.derivation.accelerations) {
             let name = Expr::symbol(&coordinate.name).rate().rate();
@@ -19,13 +29,7 @@ impl Writer<'_> {
                 None => open.push(name),
             }
         }
-        if steps.lagrange.is_none() && found.is_empty() && open.is_empty() {
-            return;
-        }
-        self.heading("Equations of motion");
-        if let Some(lagrange) = &steps.lagrange {
-            self.lagrange(lagrange);
-        }
+
         self.show(prose![plural(found.len(), "The acceleration is", "The accelerations are")], found);
         if !open.is_empty() {
             self.say(prose!["The equations leave ", Prose::listed(open), " open."]);
@@ -68,16 +72,18 @@ impl Writer<'_> {
         }
     }
 
+    /// The only one of these, or a letter for any of them with the words that say so.
+    pub fn any_coordinate<'n>(&self, mut all: impl Iterator<Item = &'n Name>) -> (Name, Prose) {
+        if let (Some(only), None) = (all.next(), all.next()) {
+            return (only.clone(), prose![]);
+        }
+        let letter = ["u", "w", "ξ", "η"].into_iter().map(Name::new).find(|name| !self.system.declares(name));
+        let letter = letter.unwrap_or_else(|| letter_of(self.system, "u", &Name::new("k")));
+        (letter.clone(), prose![" for each coordinate ", &letter])
+    }
+
     fn lagrange_rule(&mut self, has_reactions: bool) {
-        let (coordinate, each) = match self.system.state() {
-            [only] => (only.name.clone(), prose![]),
-            _ => {
-                let mut letters = ["u", "w", "ξ", "η"].into_iter().map(Name::new);
-                let letter = letters.find(|name| !self.system.declares(name));
-                let letter = letter.unwrap_or_else(|| letter_of(self.system, "u", &Name::new("k")));
-                (letter.clone(), prose![" for each coordinate ", &letter])
-            }
-        };
+        let (coordinate, each) = self.any_coordinate(self.system.state().iter().map(|own| &own.name));
         let (kinetic, variable) = (Maths::name(&self.names.kinetic), Maths::name(&coordinate));
         let momentum = Maths::Product(vec![Maths::ByTime, kinetic.clone().by(variable.clone().rate(1))]);
         let inertia = Maths::Sum(vec![momentum, kinetic.by(variable.clone()).negative()]);
@@ -93,13 +99,16 @@ impl Writer<'_> {
 
     /// Q with the coordinate below it, which a file that asks for that force may have called it too.
     fn generalised_force(&self, coordinate: &Name) -> Maths {
-        let is_it = |value: &Expr| matches!(value.kind(), Kind::Quantity(Quantity::GeneralizedForce(along, _)) if along == coordinate);
+        let is_it = |value: &Expr| matches!(value.kind(), Kind::Quantity(Quantity::Energy(Energy::GeneralizedForce { along }), _) if along.coordinate == *coordinate);
         let own = self.system.questions.iter().find(|it| is_it(&it.value) && it.given.0.is_empty());
         Maths::name(&own.and_then(|it| it.name.clone()).unwrap_or_else(|| letter_of(self.system, "Q", coordinate)))
     }
 
-    pub fn conservation(&mut self, steps: &Steps) {
+    pub fn conservation(&mut self, eliminations: &[(Formula, Vec<LawKind>)]) {
         let found = &self.report.derivation.laws;
+        if found.is_empty() && self.options.method != Method::Multipliers {
+            return;
+        }
         self.heading("Conservation laws");
         if found.is_empty() {
             return self.say(prose!["No conserved energy, Jacobi integral or momentum was found."]);
@@ -120,7 +129,8 @@ impl Writer<'_> {
         };
         let start = Maths::from(Expr::time()).equals(Expr::number(0));
         let lead = prose!["In terms of the values at ", start, ", this gives"];
-        self.show(lead, steps.eliminations.iter().map(elimination).collect());
+        let is_used = self.answers.iter().any(|own| self.forms_told(own).any(|(_, form)| !form.by.is_empty()));
+        self.show(lead, eliminations.iter().filter(|_| is_used).map(elimination).collect());
     }
 
     pub fn laws_found(&self) -> Option<Prose> {
@@ -128,7 +138,18 @@ impl Writer<'_> {
     }
 
     fn conserved(&self) -> Prose {
-        prose!["Every motion conserves ", laws(self.report.derivation.laws.iter().map(|it| &it.kind), self.system)]
+        let can_open =
+            self.system.intermittent.iter().filter(|own| own.closing.is_some()).map(|own| Prose::term(&own.name));
+        let lead = match can_open.collect::<Vec<_>>() {
+            all if all.is_empty() => prose!["Every motion"],
+            all => prose![
+                "While ",
+                Prose::listed(all.clone()),
+                if all.len() == 1 { " is" } else { " are" },
+                " open, every motion"
+            ],
+        };
+        prose![lead, " conserves ", laws(self.report.derivation.laws.iter().map(|it| &it.kind), self.system)]
     }
 }
 

@@ -2,12 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::expr::quantity::Energy;
 use crate::expr::{Expr, Kind, Name, Quantity, Written};
 use crate::model::{Constraint, System};
 
 pub struct Names {
     pub kinetic: Name,
     pub potential: Name,
+    pub lagrangian: Name,
     /// For each constraint.
     pub functions: Vec<Name>,
     pub multipliers: Vec<Name>,
@@ -27,8 +29,9 @@ impl Names {
         Self {
             functions: for_constraints("G"),
             multipliers: for_constraints("λ"),
-            kinetic: letter_for(system, &Expr::quantity(Quantity::Kinetic), "K", "kin"),
-            potential: letter_for(system, &Expr::quantity(Quantity::Potential), "U", "pot"),
+            kinetic: letter_for(system, &Expr::quantity(Energy::Kinetic), "K", "kin"),
+            potential: potential_letter(system),
+            lagrangian: letter_for(system, &Expr::quantity(Energy::Lagrangian), "L", "tot"),
         }
     }
 
@@ -36,12 +39,15 @@ impl Names {
     pub fn abbreviated(&self, expr: &Expr) -> Expr {
         expr.replace(|node| match node.kind() {
             Kind::Named(..) | Kind::Defined(..) => Some(node.clone()),
-            Kind::Quantity(Quantity::Multiplier(place)) => Some(Expr::symbol(&self.multipliers[*place])),
-            Kind::Quantity(Quantity::Kinetic) => Some(Expr::symbol(&self.kinetic)),
-            Kind::Quantity(Quantity::Potential) => Some(Expr::symbol(&self.potential)),
-            _ => None,
+            Kind::Quantity(Quantity::Energy(Energy::Kinetic), _) => Some(Expr::symbol(&self.kinetic)),
+            Kind::Quantity(Quantity::Energy(Energy::Potential), _) => Some(Expr::symbol(&self.potential)),
+            kind => kind.as_multiplier().map(|row| Expr::symbol(&self.multipliers[row.index()])),
         })
     }
+}
+
+pub fn potential_letter(system: &System) -> Name {
+    letter_for(system, &Expr::quantity(Energy::Potential), "U", "pot")
 }
 
 /// A letter with a body's or a coordinate's name below it.

@@ -1,57 +1,17 @@
-//! The problem as the file states it: the model, and the questions of an exercise sheet.
+//! The model as the file states it.
 
 use super::prose::prose;
-use super::results::subject;
-use super::wording::{described, plural, positive_when, values};
-use super::{Block, Equation, Maths, Prose, Side, Writer};
+use super::wording::plural;
+use super::{Block, Equation, Maths, Prose, Writer};
+use crate::expr::quantity::{Attitude, Kinematic, Quantity};
 use crate::expr::{Expr, Kind, Name, Written};
-use crate::model::{Body, Constraint, Load, Parameter, Question, Seat, Shape, Term, Turn, Unit};
+use crate::model::{Body, Load, LoadTarget, Parameter, Shape, Term, Turn, Unit};
 
 impl Writer<'_> {
-    pub fn sheet(&mut self) {
-        self.model();
-        let statements = self.system.constraints.iter().filter(|row| row.component.is_none_or(|place| place == 1));
-        let statement = |row: &Constraint| match row.written.kind() {
-            Kind::Written(Written::Relation(left, relation, right)) => {
-                Equation { left: left.into(), sides: vec![Side { relation: *relation, ..Side::equal(right) }] }
-            }
-            _ => Equation::new(&row.function, Expr::number(0)),
-        };
-        let statements = statements.map(|row| statement(row).remark(prose!["for ", Prose::term(&row.name)]));
-        self.show(prose!["The motion is constrained by"], statements.collect());
-        self.chart("Use");
-        let options = self.options;
-        let questions = self.system.questions.iter().enumerate().filter(|(place, _)| options.wants(*place));
-        let tasks: Vec<_> = questions.clone().map(|(_, question)| self.task(question)).collect();
-        if tasks.is_empty() {
-            return;
-        }
-        self.define_mentioned(questions.map(|(_, question)| question));
-        self.heading("Questions");
-        self.push(Block::Numbered(tasks));
-        if !self.system.cases.is_empty() {
-            let cases = self.system.cases.iter().map(|case| values(&case.given.0)).collect();
-            self.say(prose!["Give each answer also for"]);
-            self.push(Block::List(cases));
-        }
-    }
-
-    fn task(&self, question: &Question) -> Prose {
-        let what = match (described(&question.written, self.system), &question.name) {
-            (Some(noun), Some(name)) => prose![name, ", ", noun],
-            (Some(noun), None) => noun,
-            (None, Some(name)) => prose![Maths::name(name).equals(&question.written)],
-            (None, None) => prose![subject(question)],
-        };
-        let terms = question.in_terms_of.as_ref().map(|names| prose![", in terms of ", Prose::listed(names)]);
-        let given = (!question.given.0.is_empty()).then(|| prose![", for ", values(&question.given.0)]);
-        let sense = positive_when(question, self.system).map(|sense| prose![" Take it as positive when ", sense, "."]);
-        prose!["Find ", what, terms, given, ".", sense]
-    }
-
     pub fn model(&mut self) {
         let system = self.system;
-        let mut sentences: Vec<_> = system.bodies.iter().map(body).collect();
+        let mut sentences: Vec<_> =
+            system.bodies.iter().map(body).chain(system.parts.iter().map(|part| self.part(part))).collect();
         if sentences.len() > 2 {
             self.define(sentences.iter().flat_map(Prose::exprs));
             self.push(Block::List(std::mem::take(&mut sentences)));
@@ -60,23 +20,36 @@ impl Writer<'_> {
             sentences.push(prose!["The acceleration of gravity is ", Expr::vector(system.gravity.clone()), "."]);
         }
         let further = |is_further: bool| if is_further { "There is a further" } else { "There is a" };
+        let of_parts = self.spans_of_parts();
+        let total = |lead: &str, what: &str, terms: &[Term]| {
+            let values: Vec<_> =
+                terms.iter().filter(|term| !of_parts.contains(&term.span)).map(|term| term.value.clone()).collect();
+            (!values.is_empty()).then(|| prose![lead, what, Expr::sum(values), "."])
+        };
         sentences.extend(total(further(!system.bodies.is_empty()), " kinetic energy ", &system.kinetic));
         sentences.extend(total(further(!system.gravity.is_empty()), " potential energy ", &system.potential));
         sentences.extend(total("The", " Rayleigh dissipation function is ", &system.dissipation));
-        sentences.extend(system.loads.iter().map(|load| self.load(load)));
+        let is_whole = system.bodies.is_empty() && system.kinetic.is_empty() && system.potential.is_empty();
+        sentences.extend(total(
+            "The Lagrangian",
+            if is_whole { " is " } else { " has the further term " },
+            &system.lagrangian,
+        ));
+        sentences.extend(system.loads.iter().filter(|load| !of_parts.contains(&load.span)).map(|load| self.load(load)));
         self.say(Prose::paragraph(sentences));
         self.say(Prose::paragraph(self.symbols()));
     }
 
     fn load(&self, load: &Load) -> Prose {
-        let (seat, value) = &load.written;
-        let body = seat.as_symbol().and_then(|name| self.system.bodies.iter().find(|body| body.name == *name));
+        let (target, value) = &load.written;
+        let body = target.as_symbol().and_then(|name| self.system.bodies.iter().find(|body| body.name == *name));
         let is_torque = match &load.on {
-            Seat::Rotation(_) => true,
-            Seat::Place(place) => body.is_some_and(|body| body.position != *place),
+            LoadTarget::Rotation(_) => true,
+            LoadTarget::Velocity(_) => false,
+            LoadTarget::Position(point) => body.is_some_and(|body| body.position != *point),
         };
-        let seat = body.map_or_else(|| prose![seat], |body| Prose::term(&body.name));
-        prose![if is_torque { "A torque " } else { "A force " }, value, " acts on ", seat, "."]
+        let target = body.map_or_else(|| prose![target], |body| Prose::term(&body.name));
+        prose![if is_torque { "A torque " } else { "A force " }, value, " acts on ", target, "."]
     }
 
     /// What each letter is, and what is assumed of it.
@@ -96,15 +69,15 @@ impl Writer<'_> {
                 sentences.push(prose![lead, Prose::listed(parameters), plural(count, one, many)]);
             }
         }
-        let functions = system.functions.iter().map(|function| {
-            Expr::new(Kind::Unspecified { name: function.name.clone(), order: 0, argument: function.argument.clone() })
-        });
+        let functions =
+            system.functions.iter().map(|function| Expr::unspecified(&function.name, function.arguments.clone()));
         let count = functions.len();
         if count > 0 {
             let any = plural(count, " may be any smooth function.", " may be any smooth functions.");
             sentences.push(prose![Prose::listed(functions), any]);
         }
         sentences.extend(self.assumptions());
+        sentences.extend(self.readings().into_iter().filter(|_| !self.options.sheet));
         sentences
     }
 
@@ -113,36 +86,118 @@ impl Writer<'_> {
         let Some(chart) = &self.system.chart else { return };
         let noun = plural(chart.coordinates.len(), " the generalised coordinate ", " the generalised coordinates ");
         let names = Prose::listed(chart.coordinates.iter().map(|coordinate| &coordinate.name));
-        let placements = chart.placements.iter().map(|it| Equation::new(Maths::name(&it.coordinate), &it.value));
-        self.show(prose![verb, noun, names, ", with"], placements.collect());
+        let placements =
+            chart.placements.iter().map(|it| Equation::new(Maths::name(&it.coordinate), with_signs_first(&it.value)));
+        let speeds =
+            self.system.dependent_speeds.iter().map(|it| Equation::new(Expr::symbol(&it.coordinate).rate(), &it.value));
+        self.show(prose![verb, noun, names, ", with"], placements.chain(speeds).collect());
     }
+}
+
+/// The frame or body that a position is fixed in, and where in it.
+fn carrier(position: &[Expr]) -> Option<(&Attitude, &[Expr])> {
+    let is_whole =
+        |own: &Kinematic| position.iter().enumerate().all(|(axis, it)| *it == Expr::component(own.clone(), axis));
+    match position.first()?.kind() {
+        Kind::Quantity(Quantity::Kinematic(own @ Kinematic::Point { pose, offset }), _) if is_whole(own) => {
+            Some((&pose.attitude, &offset.0))
+        }
+        _ => None,
+    }
+}
+
+fn place(position: &[Expr]) -> Prose {
+    match carrier(position) {
+        Some((axes, offset)) => prose![Expr::vector(offset.to_vec()), " in the axes of ", Prose::term(&axes.name)],
+        None => prose![with_signs_first(&Expr::vector(position.to_vec()))],
+    }
+}
+
+pub fn rotation_of(turns: &[Turn]) -> Expr {
+    Expr::product(turns.iter().map(|turn| {
+        let name = match turn {
+            Turn::About { axis, .. } => Name::subscripted("R", ["x", "y", "z"][*axis]),
+            Turn::Quaternion(_) => Name::new("R"),
+        };
+        Expr::new(Kind::Written(Written::Call(name, turn.parts().to_vec())))
+    }))
 }
 
 fn body(body: &Body) -> Prose {
-    let (name, position) = (Prose::term(&body.name), Expr::vector(body.position.clone()));
+    let (name, position) = (Prose::term(&body.name), place(&body.position));
     let rigid = |inertia, attitude| {
-        let centre = prose![" about its centre of mass, which is at ", &position];
-        prose!["The body ", name.clone(), " has mass ", &body.mass, " and ", inertia, centre, "; ", attitude, "."]
+        let centre = prose![" about its centre of mass, which is at ", position.clone()];
+        let figure = body.outline.as_ref().map(|own| {
+            let size = if own.radius().is_some() { "radius" } else { plural(own.sizes.len(), "length", "sides") };
+            prose![format!(", a {} of {size} ", own.figure.name()), Prose::listed(&own.sizes), ","]
+        });
+        prose![
+            "The body ",
+            name.clone(),
+            figure,
+            " has mass ",
+            &body.mass,
+            " and ",
+            inertia,
+            centre,
+            "; ",
+            attitude,
+            "."
+        ]
     };
     match &body.shape {
-        Shape::Point => prose!["The particle ", name.clone(), " has mass ", &body.mass, " and is at ", &position, "."],
-        Shape::Planar { inertia, angle } => {
-            rigid(prose!["moment of inertia ", inertia], prose!["its angle, anticlockwise, is ", angle])
+        Shape::Point => {
+            let matter = body
+                .exchange
+                .clone()
+                .map(|own| prose!["; the matter that it gains or loses has the velocity ", Expr::vector(own)]);
+            prose!["The particle ", name.clone(), " has mass ", &body.mass, " and is at ", position, matter, "."]
         }
-        Shape::Spatial { inertia, rotation } => {
-            let turn = |turn: &Turn| {
-                let name = Name::subscripted("R", ["x", "y", "z"][turn.axis]);
-                Expr::new(Kind::Written(Written::Call(name, vec![turn.angle.clone()])))
+        Shape::Planar { inertia, angle } => rigid(
+            prose!["moment of inertia ", as_one_fraction(inertia)],
+            prose!["its angle, anticlockwise, is ", angle],
+        ),
+        Shape::Spatial { inertia, products, rotation } => {
+            let attitude = match carrier(&body.position).and_then(|own| rotation.strip_prefix(&own.0.turns[..])) {
+                Some([]) => prose!["it turns with them"],
+                Some(own) => prose!["the rotation from its axes to those is ", rotation_of(own)],
+                None => prose!["the rotation from its axes to those of space is ", rotation_of(rotation)],
             };
-            let attitude =
-                prose!["the rotation from its axes to those of space is ", Expr::product(rotation.iter().map(turn))];
-            rigid(prose!["principal moments ", Expr::vector(inertia.to_vec())], attitude)
+            let (moments, products) =
+                (Expr::vector(inertia.iter().map(as_one_fraction).collect()), Expr::vector(products.to_vec()));
+            match body.shape.inertia().len() {
+                3 => rigid(prose!["principal moments ", moments], attitude),
+                _ => rigid(
+                    prose!["moments of inertia ", moments, ", with the entries ", products, " for yz, zx and xy,"],
+                    attitude,
+                ),
+            }
         }
     }
 }
 
-fn total(lead: &str, what: &str, terms: &[Term]) -> Option<Prose> {
-    (!terms.is_empty()).then(|| prose![lead, what, Expr::sum(terms.iter().map(|term| term.value.clone())), "."])
+/// 2 m a² / 5, where a shape has given m (2 a² / 5).
+fn as_one_fraction(inertia: &Expr) -> Expr {
+    let Kind::Product(factors) = inertia.kind() else { return inertia.clone() };
+    let Some((Kind::Quotient(above, below), mass)) = factors.split_last().map(|(last, rest)| (last.kind(), rest))
+    else {
+        return inertia.clone();
+    };
+    let (numbers, sizes): (Vec<_>, Vec<_>) = above.factors().into_iter().partition(|own| own.as_number().is_some());
+    Expr::product([&numbers, mass, &sizes].concat()) / below.clone()
+}
+
+/// −l cos θ, where a vector has been scaled to l (−cos θ).
+pub fn with_signs_first(expr: &Expr) -> Expr {
+    expr.replace(|node| match node.kind() {
+        Kind::Product(factors) if factors[1..].iter().any(Expr::has_minus) => {
+            let unsigned =
+                factors.iter().map(|own| with_signs_first(&if own.has_minus() { -own.clone() } else { own.clone() }));
+            let product = Expr::product(unsigned);
+            Some(if factors.iter().filter(|own| own.has_minus()).count() % 2 == 1 { -product } else { product })
+        }
+        _ => None,
+    })
 }
 
 fn parameter(parameter: &Parameter) -> Prose {

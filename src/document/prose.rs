@@ -21,7 +21,7 @@ macro_rules! prose {
         $crate::document::Prose::default()$(.then($part))*
     };
 }
-pub(super) use prose;
+pub(crate) use prose;
 
 impl Prose {
     pub fn then(mut self, next: impl Into<Prose>) -> Self {

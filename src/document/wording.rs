@@ -1,10 +1,13 @@
 //! Words for what a file asks and for what the derivation found.
 
+use rug::Rational;
+
 use super::prose::prose;
 use super::{Inline, Maths, Prose};
 use crate::derivation::LawKind;
+use crate::expr::quantity::IntermittentId;
 use crate::expr::{Expr, Kind, Name, Written};
-use crate::model::{Assertion, Assignment, Claim, ConstraintKind, Question, System};
+use crate::model::{Assertion, Assignment, Claim, ConstraintKind, PartKind, Question, System, Target};
 
 pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
@@ -56,16 +59,57 @@ pub fn by_conservation(kinds: &[LawKind], system: &System) -> Prose {
     }
 }
 
-pub fn values<'a>(assignments: impl IntoIterator<Item = &'a Assignment>) -> Prose {
-    Prose::commas(assignments.into_iter().map(|given| Maths::from(given.target.expr()).equals(&given.value)))
+pub fn values<'a>(assignments: impl IntoIterator<Item = &'a Assignment>, system: &System) -> Prose {
+    let name = |id: &IntermittentId| Prose::term(&system.intermittent[*id].name);
+    let entry = |Assignment { target, value }: &Assignment| match target {
+        Target::Closed(id) => prose![name(id), " ", closure(system, *id, !value.is_integer(0))],
+        Target::Stuck(id) => prose![name(id), if value.is_integer(0) { " slipping" } else { " stuck" }],
+        Target::Gap(id, _) => prose!["just before the impact of ", name(id)],
+        Target::Guess(_) => prose![Maths::from(target.expr()).related(crate::expr::Relation::About, value)],
+        _ => prose![Maths::from(target.expr()).equals(with_sums_done(value))],
+    };
+    Prose::commas(assignments.into_iter().map(entry))
+}
+
+/// The index of a loop leaves such values as (7 − 2) / 50.
+fn with_sums_done(value: &Expr) -> Expr {
+    fn fraction(expr: &Expr) -> Option<Rational> {
+        match expr.kind() {
+            Kind::Number(own, _) if own.is_integer() => Some(own.clone()),
+            Kind::Sum(terms) => terms.iter().map(fraction).sum(),
+            Kind::Product(factors) => factors.iter().map(fraction).product(),
+            Kind::Quotient(above, below) => Some(fraction(above)? / fraction(below).filter(|own| *own != 0)?),
+            _ => None,
+        }
+    }
+    let has_sum = |node: &Expr| node.contains(|kind| matches!(kind, Kind::Sum(_)));
+    value.replace(|node| match node.kind() {
+        Kind::Named(..) => Some(node.clone()),
+        _ => fraction(node).filter(|_| has_sum(node)).map(Expr::number),
+    })
+}
+
+pub fn is_string(system: &System, id: IntermittentId) -> bool {
+    system
+        .parts
+        .iter()
+        .any(|part| part.name == system.intermittent[id].name && matches!(part.kind, PartKind::String(_)))
+}
+
+pub fn closure(system: &System, id: IntermittentId, is_closed: bool) -> &'static str {
+    [["open", "closed"], ["slack", "taut"]][usize::from(is_string(system, id))][usize::from(is_closed)]
 }
 
 /// Which way a tension or a normal force points when positive, as a clause.
 pub fn positive_when(question: &Question, system: &System) -> Option<Prose> {
     let sense = question.sense.as_ref()?;
-    let constraint = &system.constraints[sense.constraint];
+    let constraint = system.row(sense.constraint)?;
     let name = Prose(vec![Inline::Term(constraint.name.clone(), constraint.component)]);
     let parts = match sense.parts.len() {
+        0 if !sense.is_tension => return Some(prose![name, " pushes"]),
+        0 => {
+            return Some(prose![name, if constraint.kind == ConstraintKind::OneSided { " is taut" } else { " pulls" }]);
+        }
         1 | 2 => Prose::listed(sense.parts.iter().map(Prose::term)),
         _ => prose!["each part"],
     };
@@ -79,14 +123,15 @@ pub fn positive_when(question: &Question, system: &System) -> Option<Prose> {
     };
     Some(match constraint.kind {
         ConstraintKind::OneSided => prose![name, " acts on ", parts, " towards the side that it allows"],
-        _ if sense.reversed => prose![name, " pulls ", parts, " towards smaller ", measure],
+        _ if sense.is_tension => prose![name, " pulls ", parts, " towards smaller ", measure],
         _ => prose![name, " pushes ", parts, " towards greater ", measure],
     })
 }
 
 /// The claim as its author wrote it, without the `where`.
 pub fn asserted(claim: &Claim) -> Prose {
-    let is_negated = matches!(claim.assertion, Assertion::Has { negated: true, .. });
+    let is_negated =
+        matches!(claim.assertion, Assertion::Has { negated: true, .. } | Assertion::Holds { negated: true, .. });
     prose![is_negated.then_some("not "), &claim.written]
 }
 
@@ -130,6 +175,20 @@ fn quantity(name: &Name, arguments: &[Expr], system: &System) -> Option<Prose> {
         ("potential", []) => prose!["the potential energy"],
         ("lagrangian", []) => prose!["the Lagrangian"],
         ("energy", []) => prose!["the energy"],
+        ("hamiltonian", []) => prose!["the Hamiltonian"],
+        ("effective_potential", []) => prose!["the effective potential"],
+        ("routhian", over) => prose!["the Routhian for ", Prose::listed(over)],
+        ("poisson", [left, right]) => prose!["the Poisson bracket of ", left, " and ", right],
+        ("noether", [of, by]) => prose!["the charge of the symmetry that changes ", of, " by ", by],
+        ("mass_matrix", []) => prose!["the mass matrix"],
+        ("mass_matrix", about) => prose!["the mass matrix at ", Prose::commas(about)],
+        ("damping", about) => prose!["the matrix of damping and gyroscopic terms at ", Prose::commas(about)],
+        ("stiffness", about) => prose!["the stiffness matrix at ", Prose::commas(about)],
+        ("mode_shapes", about) => {
+            prose!["the matrix whose rows are the shapes of the modes about ", Prose::commas(about)]
+        }
+        ("characteristic", [_, about @ ..]) => prose!["the characteristic polynomial about ", Prose::commas(about)],
+        ("growth", about) => prose!["the greatest rate of growth about ", Prose::commas(about)],
         ("jacobi", []) => prose!["the Jacobi integral"],
         ("power", []) => prose!["the power of the reactions"],
         ("dof", []) => prose!["the number of degrees of freedom"],
@@ -150,6 +209,17 @@ fn quantity(name: &Name, arguments: &[Expr], system: &System) -> Option<Prose> {
         ("virtual", [part, along]) => prose!["the virtual displacement of ", term(part), " along ", along],
         ("virtual_rotation", [body, along]) => prose!["the virtual rotation of ", term(body), " along ", along],
         ("angular_velocity", [body]) => prose!["the angular velocity of ", term(body), " in its own axes"],
+        ("friction", [contact]) => prose!["the force of friction at ", term(contact)],
+        ("slip", [contact]) => prose!["the velocity of slipping at ", term(contact)],
+        (word @ ("velocity" | "speed" | "acceleration"), [position]) => {
+            prose![format!("the {word} of "), term(position)]
+        }
+        ("centre_of_mass", []) => prose!["the centre of mass"],
+        ("linear_momentum", []) => prose!["the total momentum"],
+        ("angular_momentum", [about]) => prose!["the angular momentum about ", term(about)],
+        ("angular_momentum", [body, about]) => prose!["the angular momentum of ", term(body), " about ", term(about)],
+        ("after", [cause, value]) => prose!["the value of ", value, " just after the impact of ", term(cause)],
+        ("impulse", [cause, value]) => prose!["the impulse of ", value, " at the impact of ", term(cause)],
         ("solve", [equation, unknown]) => prose!["the value of ", unknown, " at which ", equation],
         ("modes", pose) => prose!["the list of squared frequencies about ", Prose::commas(pose)],
         _ => return None,

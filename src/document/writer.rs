@@ -4,10 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Names;
 use super::prose::prose;
-use super::{Block, Equation, Inline, Maths, Matrix, Options, Prose};
+use super::{Block, Equation, Figures, Illustration, Inline, Maths, Matrix, Options, Prose};
 use crate::derivation::{self, Answer, Formula};
 use crate::expr::{Expr, Kind, Name};
-use crate::model::{Question, System};
+use crate::model::{PartKind, Question, System};
 use crate::verify::Report;
 
 /// No page holds a matrix with more rows or columns than this.
@@ -20,10 +20,13 @@ pub struct Writer<'a> {
     pub system: &'a System,
     pub report: &'a Report,
     pub options: &'a Options,
+    pub figures: &'a Figures,
     /// Those that were asked for.
     pub answers: Vec<&'a Answer>,
+    pub parts: FxHashMap<&'a Name, &'a PartKind>,
     pub names: Names,
     pub values: FxHashMap<&'a Expr, &'a Vec<f64>>,
+    pub rounded: FxHashMap<&'a Expr, &'a Expr>,
     /// The places of the cases that have been mentioned without their values.
     pub named_cases: FxHashSet<usize>,
     pub parameters: FxHashSet<&'a Name>,
@@ -33,14 +36,17 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(system: &'a System, report: &'a Report, options: &'a Options) -> Self {
+    pub fn new(system: &'a System, report: &'a Report, options: &'a Options, figures: &'a Figures) -> Self {
         Self {
             system,
             report,
             options,
+            figures,
+            parts: system.parts.iter().map(|part| (&part.name, &part.kind)).collect(),
             answers: report.derivation.answers.iter().filter(|answer| options.wants(answer.question)).collect(),
             names: Names::new(system),
             values: report.values.iter().map(|(form, values)| (form, values)).collect(),
+            rounded: report.rounded.iter().map(|(form, rounded)| (form, rounded)).collect(),
             named_cases: FxHashSet::default(),
             parameters: system.parameters.iter().map(|parameter| &parameter.name).collect(),
             results: system.questions.iter().filter_map(|question| question.name.as_ref()).collect(),
@@ -58,7 +64,19 @@ impl<'a> Writer<'a> {
     }
 
     pub fn heading(&mut self, heading: &'static str) {
-        self.push(Block::Heading(heading));
+        self.push(if self.options.number.is_some() {
+            Block::Subheading(heading)
+        } else {
+            Block::Heading(heading.to_owned())
+        });
+    }
+
+    /// Beside any that it follows.
+    pub fn illustrate(&mut self, figure: &Illustration) {
+        match self.blocks.last_mut() {
+            Some(Block::Figures(all)) => all.push(figure.clone()),
+            _ => self.push(Block::Figures(vec![figure.clone()])),
+        }
     }
 
     pub fn say(&mut self, prose: Prose) {
@@ -149,21 +167,35 @@ impl<'a> Writer<'a> {
     }
 
     pub fn constraint(&self, place: usize) -> Prose {
-        let constraint = &self.system.constraints[place];
-        Prose(vec![Inline::Term(constraint.name.clone(), constraint.component)])
+        Prose(
+            self.system
+                .row(place.into())
+                .map(|own| Inline::Term(own.name.clone(), own.component))
+                .into_iter()
+                .collect(),
+        )
     }
 
     /// Shows the intermediates and the file's own `let`s in these that have not been shown yet.
     pub fn define<'e>(&mut self, printed: impl IntoIterator<Item = &'e Expr>) {
-        let mut stack: Vec<_> = printed.into_iter().map(|root| (root, false)).collect();
+        let mut stack: Vec<(&Expr, _)> = printed.into_iter().map(|root| (root, false)).collect();
         stack.reverse();
         let mut definitions = Vec::new();
         while let Some((node, opened)) = stack.pop() {
             match node.kind() {
+                Kind::Defined(name, _) if opened && self.results.contains(name) => {}
                 Kind::Defined(name, value) if opened => {
                     definitions.push(Equation::new(Maths::name(name), self.names.abbreviated(value)));
                 }
                 Kind::Named(name, value) if opened => definitions.push(Equation::new(Maths::name(name), value)),
+                // The named speeds are listed together, in their order.
+                Kind::Named(..) if !self.seen.contains(node) && self.system.speeds.index(node).is_some() => {
+                    let all = self.system.speeds.each.iter().filter(|own| matches!(own.kind(), Kind::Named(..)));
+                    for own in all.rev().filter(|own| self.seen.insert((*own).clone())) {
+                        stack.push((own, true));
+                        stack.extend(own.children().into_iter().map(|child| (child, false)));
+                    }
+                }
                 _ if opened || !self.seen.insert(node.clone()) => {}
                 // A result explains its own name.
                 Kind::Named(name, _) if self.results.contains(name) || !self.system.declares(name) => {}

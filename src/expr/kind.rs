@@ -3,7 +3,7 @@
 use rug::Rational;
 use serde::{Deserialize, Serialize};
 
-use super::{Expr, Name};
+use super::{Expr, Name, Quantity};
 
 /// Terms and factors keep the order they were given in: that order is what gets printed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -19,11 +19,11 @@ pub enum Kind {
     Quotient(Expr, Expr),
     Power(Expr, Expr),
     Call(Function, Vec<Expr>),
-    /// The derivative of this order of a function that the file leaves open.
+    /// A derivative of a function that the file leaves open, with an order for each argument.
     Unspecified {
         name: Name,
-        order: u32,
-        argument: Expr,
+        orders: Vec<u32>,
+        arguments: Vec<Expr>,
     },
     /// The derivative by time along the motion.
     Rate(Expr),
@@ -35,15 +35,40 @@ pub enum Kind {
         by: Expr,
         frame: Frame,
     },
-    Quantity(Quantity),
+    /// One component of it, from 0.
+    Quantity(Quantity, usize),
     /// A scalar that the user named: prints as the name, and has the value of the expression.
     Named(Name, Expr),
     /// An intermediate that `cons` named: prints as the name, and is listed under `definitions`.
     Defined(Name, Expr),
+    Measurement(Measurement),
     /// Stands at the top of a result, or as a factor or term there. See [`Expr::components`].
     Vector(Vec<Expr>),
     /// Stands only in labels and notes, and has no value.
     Written(Written),
+}
+
+/// A number with its unit: prints as written, and has the value in SI.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Measurement {
+    pub number: Expr,
+    pub unit: Unit,
+    pub si: Expr,
+}
+
+/// A unit as it prints: each symbol with its exponent, as numerator and denominator. A pure number has none.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Unit(pub Vec<(String, (i32, i32))>);
+
+impl Unit {
+    pub fn per_second(mut self) -> Self {
+        match self.0.iter_mut().find(|(symbol, _)| symbol == "s") {
+            Some((_, (above, below))) => *above -= *below,
+            None => self.0.push(("s".to_owned(), (-1, 1))),
+        }
+        self.0.retain(|(_, (above, _))| *above != 0);
+        self
+    }
 }
 
 /// How a number prints: 981/100 or 9.81.
@@ -52,6 +77,8 @@ pub enum Numeral {
     Fraction,
     /// Only for a number whose decimal expansion ends.
     Decimal,
+    /// To six digits, and with a power of ten if it is very large or small. For display alone.
+    Rounded,
 }
 
 /// What a partial derivative holds fixed.
@@ -62,51 +89,8 @@ pub enum Frame {
     Model,
     /// The chart's other coordinates and speeds. Without a chart it is the same as `Model`.
     Chart,
-}
-
-/// A scalar that takes mechanics to evaluate. The other quantities of the language are written
-/// with these. Constraints and bodies are given by their place in the system's lists.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Quantity {
-    Kinetic,
-    Potential,
-    /// In body axes; a planar body has axis 0 alone.
-    AngularVelocity {
-        body: usize,
-        axis: usize,
-    },
-    /// An entry of M.
-    Mass(Name, Name),
-    /// An entry of F, with the inertial terms of a varying M.
-    Force(Name),
-    /// Q of all applied forces, potential and dissipative ones included.
-    GeneralizedForce(Name, Frame),
-    /// An entry of DG.
-    Jacobian(usize, Name),
-    /// An entry of C.
-    Gram(usize, usize),
-    /// An entry of DG M⁻¹ F.
-    Pull(usize),
-    Multiplier(usize),
-    /// ‖∇G‖, given as its square for each part that could be meant. They must all agree.
-    Steepness {
-        constraint: usize,
-        squares: Vec<(Name, Expr)>,
-    },
-    /// R·q′.
-    Power,
-    /// At a generic state on the constraints, whatever a `where` says.
-    Rank,
-    /// `unknown` from `residual` = 0.
-    Solve {
-        residual: Expr,
-        unknown: Expr,
-    },
-    /// The squared frequency of this place, from 0 and lowest first.
-    Mode {
-        equilibrium: Vec<(Name, Expr)>,
-        place: usize,
-    },
+    /// The same, but the speeds that the chart leaves to the constraints follow the others.
+    Independent,
 }
 
 /// Notation that is shown as the user wrote it.
@@ -118,6 +102,8 @@ pub enum Written {
     Cross(Expr, Expr),
     Norm(Expr),
     Index(Expr, Expr),
+    /// `(E where …)`
+    Where(Expr, Vec<Expr>),
     /// The two sides and the sign between them.
     Relation(Expr, Relation, Expr),
 }
@@ -154,17 +140,29 @@ pub enum Function {
     Sqrt,
     Abs,
     Sign,
+    Asinh,
+    Acosh,
+    Atanh,
+    /// The complete elliptic integrals, of the parameter m = k².
+    Ellipk,
+    Ellipe,
 }
 
 impl Function {
     #[rustfmt::skip]
-    pub const ALL: [(Self, &str); 18] = [
+    pub const ALL: [(Self, &str); 23] = [
         (Self::Sin, "sin"), (Self::Cos, "cos"), (Self::Tan, "tan"), (Self::Cot, "cot"),
         (Self::Sec, "sec"), (Self::Csc, "csc"), (Self::Asin, "asin"), (Self::Acos, "acos"),
         (Self::Atan, "atan"), (Self::Atan2, "atan2"), (Self::Sinh, "sinh"), (Self::Cosh, "cosh"),
         (Self::Tanh, "tanh"), (Self::Exp, "exp"), (Self::Ln, "ln"), (Self::Sqrt, "sqrt"),
-        (Self::Abs, "abs"), (Self::Sign, "sign"),
+        (Self::Abs, "abs"), (Self::Sign, "sign"), (Self::Asinh, "asinh"), (Self::Acosh, "acosh"),
+        (Self::Atanh, "atanh"), (Self::Ellipk, "ellipk"), (Self::Ellipe, "ellipe"),
     ];
+
+    /// Whether its name gives way to a product of declared names, so that `acosh` may be a cosh.
+    pub fn is_later(self) -> bool {
+        self > Self::Sign
+    }
 
     pub fn name(self) -> &'static str {
         Self::ALL[self as usize].1

@@ -2,6 +2,7 @@
 
 mod kind;
 mod name;
+pub mod quantity;
 mod walk;
 mod wire;
 
@@ -11,8 +12,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 use std::sync::Arc;
 
-pub use kind::{Frame, Function, Kind, Numeral, Quantity, Relation, Written};
+pub use kind::{Frame, Function, Kind, Measurement, Numeral, Relation, Unit, Written};
 pub use name::{Name, SPELT_LETTERS};
+pub use quantity::{BodyId, ConstraintId, Quantity};
 use rug::Rational;
 pub use wire::sharing;
 
@@ -72,12 +74,13 @@ impl Expr {
         Self::new(Kind::Named(Name::new("°"), Self::new(Kind::Pi) / Self::number(180)))
     }
 
-    pub fn quantity(quantity: Quantity) -> Self {
-        Self::new(Kind::Quantity(quantity))
-    }
-
     pub fn call(function: Function, argument: Self) -> Self {
         Self::new(Kind::Call(function, vec![argument]))
+    }
+
+    /// A function that the file leaves open.
+    pub fn unspecified(name: &Name, arguments: Vec<Self>) -> Self {
+        Self::new(Kind::Unspecified { name: name.clone(), orders: vec![0; arguments.len()], arguments })
     }
 
     /// A vector, or the scalar itself where there is one component.
@@ -144,6 +147,15 @@ impl Expr {
         match self.kind() {
             Kind::Symbol(name) => Some(name),
             _ => None,
+        }
+    }
+
+    /// Whether it is one term, and is written with a minus sign.
+    pub fn has_minus(&self) -> bool {
+        match self.kind() {
+            Kind::Product(factors) => factors[0].has_minus(),
+            Kind::Quotient(above, _) => above.has_minus(),
+            _ => self.as_number().is_some_and(|own| *own < 0),
         }
     }
 

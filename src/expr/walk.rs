@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Expr, Kind, Quantity, Written};
+use super::{Expr, Kind, Written};
 
 impl Expr {
     /// The nodes directly below this one, the values of names included.
@@ -11,14 +11,13 @@ impl Expr {
             Kind::Number(..) | Kind::Pi | Kind::Time | Kind::Symbol(_) => Vec::new(),
             Kind::Sum(all) | Kind::Product(all) | Kind::Call(_, all) | Kind::Vector(all) => all.iter().collect(),
             Kind::Quotient(a, b) | Kind::Power(a, b) | Kind::Partial { of: a, by: b, .. } => vec![a, b],
-            Kind::Unspecified { argument: a, .. } | Kind::Rate(a) | Kind::Initial(a) => vec![a],
+            Kind::Rate(a) | Kind::Initial(a) => vec![a],
             Kind::Named(_, a) | Kind::Defined(_, a) | Kind::Written(Written::Norm(a)) => vec![a],
-            Kind::Quantity(Quantity::Solve { residual, unknown }) => vec![residual, unknown],
-            Kind::Quantity(Quantity::Steepness { squares: all, .. } | Quantity::Mode { equilibrium: all, .. }) => {
-                all.iter().map(|(_, value)| value).collect()
-            }
-            Kind::Quantity(_) => Vec::new(),
+            Kind::Unspecified { arguments, .. } => arguments.iter().collect(),
+            Kind::Measurement(own) => vec![&own.si],
+            Kind::Quantity(quantity, _) => quantity.exprs(),
             Kind::Written(Written::Call(_, all)) => all.iter().collect(),
+            Kind::Written(Written::Where(of, all)) => [of].into_iter().chain(all).collect(),
             Kind::Written(
                 Written::Dot(a, b) | Written::Cross(a, b) | Written::Index(a, b) | Written::Relation(a, _, b),
             ) => vec![a, b],
@@ -32,14 +31,13 @@ impl Expr {
             Kind::Number(..) | Kind::Pi | Kind::Time | Kind::Symbol(_) => Vec::new(),
             Kind::Sum(all) | Kind::Product(all) | Kind::Call(_, all) | Kind::Vector(all) => all.iter_mut().collect(),
             Kind::Quotient(a, b) | Kind::Power(a, b) | Kind::Partial { of: a, by: b, .. } => vec![a, b],
-            Kind::Unspecified { argument: a, .. } | Kind::Rate(a) | Kind::Initial(a) => vec![a],
+            Kind::Rate(a) | Kind::Initial(a) => vec![a],
             Kind::Named(_, a) | Kind::Defined(_, a) | Kind::Written(Written::Norm(a)) => vec![a],
-            Kind::Quantity(Quantity::Solve { residual, unknown }) => vec![residual, unknown],
-            Kind::Quantity(Quantity::Steepness { squares: all, .. } | Quantity::Mode { equilibrium: all, .. }) => {
-                all.iter_mut().map(|(_, value)| value).collect()
-            }
-            Kind::Quantity(_) => Vec::new(),
+            Kind::Unspecified { arguments, .. } => arguments.iter_mut().collect(),
+            Kind::Measurement(own) => vec![&mut own.si],
+            Kind::Quantity(quantity, _) => quantity.exprs_mut(),
             Kind::Written(Written::Call(_, all)) => all.iter_mut().collect(),
+            Kind::Written(Written::Where(of, all)) => [of].into_iter().chain(all).collect(),
             Kind::Written(
                 Written::Dot(a, b) | Written::Cross(a, b) | Written::Index(a, b) | Written::Relation(a, _, b),
             ) => vec![a, b],
@@ -91,9 +89,15 @@ impl Expr {
         go(self, &mut replacement, &mut FxHashMap::default())
     }
 
-    /// The scalars of a result such as `m l (cos θ, sin θ) / 2`; a scalar gives itself.
+    /// What is no product is its own one factor.
+    pub fn factors(&self) -> Vec<Expr> {
+        if let Kind::Product(all) = self.kind() { all.clone() } else { vec![self.clone()] }
+    }
+
+    /// The scalars of a result such as `m l (cos θ, sin θ) / 2`; a scalar gives itself, and a matrix goes by rows.
     pub fn components(&self) -> Vec<Expr> {
         match self.kind() {
+            Kind::Vector(rows) if self.columns().is_some() => rows.iter().flat_map(Expr::components).collect(),
             Kind::Vector(components) => components.clone(),
             Kind::Sum(_) | Kind::Product(_) | Kind::Quotient(..) => {
                 let parts: Vec<_> = self.children().into_iter().map(Expr::components).collect();
@@ -110,6 +114,22 @@ impl Expr {
         }
     }
 
+    /// If it is a matrix, which is a vector of rows.
+    pub fn columns(&self) -> Option<usize> {
+        let Kind::Vector(rows) = self.kind() else { return None };
+        if let Kind::Vector(row) = rows.first()?.kind() { Some(row.len()) } else { None }
+    }
+
+    /// The same with the entries of its vector in rows of this length.
+    pub fn in_rows(&self, columns: usize) -> Expr {
+        self.replace(|node| match node.kind() {
+            Kind::Vector(all) => {
+                Some(Expr::vector(all.chunks(columns).map(|row| Expr::vector(row.to_vec())).collect()))
+            }
+            _ => None,
+        })
+    }
+
     /// The size as printed: names, numbers and function applications, exponents included.
     /// Operators, signs and primes are free, and a named expression counts as its name.
     pub fn symbols(&self) -> usize {
@@ -118,7 +138,7 @@ impl Expr {
             Kind::Number(value, super::Numeral::Fraction) if !value.is_integer() => 2,
             Kind::Number(..) | Kind::Pi | Kind::Time | Kind::Symbol(_) | Kind::Named(..) | Kind::Defined(..) => 1,
             Kind::Product(factors) if factors[0].is_integer(-1) => below() - 1,
-            Kind::Call(..) | Kind::Unspecified { .. } | Kind::Quantity(_) | Kind::Written(Written::Call(..)) => {
+            Kind::Call(..) | Kind::Unspecified { .. } | Kind::Quantity(..) | Kind::Written(Written::Call(..)) => {
                 1 + below()
             }
             _ => below(),

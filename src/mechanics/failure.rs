@@ -10,6 +10,8 @@ pub enum Failure {
     Indeterminate(Box<Diagnostic>),
     /// The labels, if any, begin with the place of the error.
     Refused(Box<Diagnostic>),
+    /// It has no meaning on a graph.
+    Declined,
 }
 
 pub type Outcome<T> = Result<T, Failure>;
@@ -23,15 +25,18 @@ impl Failure {
             Self::Undefined(Undefined::NotReal) => Diagnostic::input("this has no real value")
                 .label(span, "a root, a logarithm or an inverse function here is taken outside its domain"),
             Self::Indeterminate(mut diagnostic) => {
-                diagnostic.labels.insert(0, Label { span, text: "asked for here".into() });
+                diagnostic.labels.insert(0, Label { span, text: "asked for here".into(), fixes: Vec::new() });
                 *diagnostic
             }
             Self::Refused(diagnostic) if diagnostic.labels.is_empty() => diagnostic.at(span),
             Self::Refused(diagnostic) => *diagnostic,
+            Self::Declined => {
+                Diagnostic::limit("this has no closed form for a mechanism that is worked in steps").at(span)
+            }
         }
     }
 
-    pub fn placed(self, span: Span) -> Self {
+    pub fn located(self, span: Span) -> Self {
         self.at(span).into()
     }
 }
@@ -53,6 +58,7 @@ impl From<Unsolved> for Failure {
         match unsolved {
             Unsolved::Undefined(undefined) => undefined.into(),
             Unsolved::TooLarge => Diagnostic::limit("this is too large to work out in closed form").into(),
+            Unsolved::Undecided => undecided("a coefficient of the equations is zero").into(),
             Unsolved::Inconsistent(_) => Diagnostic::input("the equations for this contradict each other").into(),
         }
     }
@@ -65,4 +71,10 @@ pub fn listed(names: impl IntoIterator<Item = impl std::fmt::Display>) -> String
         Some(last) if !names.is_empty() => format!("{} and {last}", names.join(", ")),
         last => last.unwrap_or_default(),
     }
+}
+
+/// For what seems to be so at the sample, where only exact algebra could show it.
+pub fn undecided(whether: &str) -> Diagnostic {
+    Diagnostic::limit(format!("it cannot be decided whether {whether}"))
+        .remark("no state that was tried shows otherwise, but exact algebra did not prove it")
 }

@@ -6,9 +6,10 @@ use rug::Rational;
 use rug::ops::Pow;
 use rustc_hash::FxHashMap;
 
-use super::builder::Builder;
-use super::scope::Role;
+use super::Joint;
+use crate::expr::quantity::{Calculus, Dependence};
 use crate::expr::{Expr, Frame, Function, Kind, Name, Quantity};
+use crate::resolve::{File, Role};
 use crate::syntax::limits::COMPUTED_DIGITS;
 
 /// The kinds of thing that an expression holds.
@@ -30,6 +31,8 @@ impl Uses {
     pub const SYSTEM: Self = Self(1 << 8);
     /// A `solve` or a mode.
     pub const SOLUTION: Self = Self(1 << 9);
+    /// A number with a unit.
+    pub const UNIT: Self = Self(1 << 10);
 
     pub const DYNAMICS: Self = Self(Self::ACCELERATION.0 | Self::MULTIPLIER.0);
     pub const MOTION: Self = Self(Self::TIME.0 | Self::COORDINATE.0 | Self::SPEED.0 | Self::DYNAMICS.0);
@@ -66,30 +69,64 @@ pub struct Facts {
     pub too_long: bool,
 }
 
-#[derive(Default)]
-pub struct Knowledge {
+/// In the speeds, or in the multipliers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Degree {
+    Constant,
+    Linear,
+    Nonlinear,
+}
+
+impl Degree {
+    fn times(self, other: Self) -> Self {
+        if self.min(other) == Self::Constant { self.max(other) } else { Self::Nonlinear }
+    }
+}
+
+pub struct FactCache {
+    /// What each coordinate's symbol uses. Any other is a parameter.
+    coordinates: FxHashMap<Name, Uses>,
+    has_chart: bool,
+    /// Whether a load holds a multiplier.
+    pub has_friction: bool,
     facts: FxHashMap<Expr, Facts>,
     /// The values of the expressions that are rational numbers.
     values: FxHashMap<Expr, Rational>,
 }
 
-impl Builder<'_> {
-    pub fn uses(&mut self, expr: &Expr) -> Uses {
-        self.facts(expr).uses
+impl FactCache {
+    pub fn new(file: &File) -> Self {
+        let coordinates = file.symbols.declared().filter(|symbol| symbol.role.is_coordinate()).map(|symbol| {
+            (symbol.name.clone(), Uses::COORDINATE.with_if(symbol.role == Role::ChartCoordinate, Uses::CHART))
+        });
+        let displacements = Joint::displacements().filter_map(|own| Some((own.as_symbol()?.clone(), Uses::COORDINATE)));
+        Self {
+            coordinates: coordinates.chain(displacements).collect(),
+            has_chart: file.declarations.chart.is_some(),
+            has_friction: false,
+            facts: FxHashMap::default(),
+            values: FxHashMap::default(),
+        }
+    }
+
+    /// The coordinate that this is, or is the speed of.
+    pub fn coordinate_under<'e>(&self, expr: &'e Expr) -> Option<&'e Name> {
+        let symbol = if let Kind::Rate(inner) = expr.kind() { inner } else { expr };
+        symbol.as_symbol().filter(|name| self.coordinates.contains_key(name))
     }
 
     pub fn rational(&mut self, expr: &Expr) -> Option<Rational> {
-        self.facts(expr);
+        self.of(expr);
         self.known_value(expr).cloned()
     }
 
-    pub fn facts(&mut self, expr: &Expr) -> Facts {
-        if let Some(known) = self.knowledge.facts.get(expr) {
+    pub fn of(&mut self, expr: &Expr) -> Facts {
+        if let Some(known) = self.facts.get(expr) {
             return *known;
         }
         let mut facts = Facts::default();
         for child in expr.children() {
-            let below = self.facts(child);
+            let below = self.of(child);
             facts.uses = facts.uses | below.uses;
             facts.depth = facts.depth.max(below.depth + 1);
             facts.derivatives = facts.derivatives.max(below.derivatives);
@@ -100,46 +137,53 @@ impl Builder<'_> {
         facts.derivatives += usize::from(matches!(expr.kind(), Kind::Rate(_) | Kind::Partial { .. }));
         facts.exponent = self.exponent(expr, facts.exponent);
         match self.fold(expr) {
-            Some(Ok(value)) => drop(self.knowledge.values.insert(expr.clone(), value)),
+            Some(Ok(value)) => drop(self.values.insert(expr.clone(), value)),
             Some(Err(TooLong)) => facts.too_long = true,
             None => {}
         }
-        self.knowledge.facts.insert(expr.clone(), facts);
+        self.facts.insert(expr.clone(), facts);
         facts
     }
 
     fn own_uses(&self, expr: &Expr, below: Uses) -> Uses {
-        let through_chart = |frame: &Frame| self.mechanism.has_chart && *frame == Frame::Chart;
+        let through_chart = |frame: &Frame| self.has_chart && *frame != Frame::Model;
         let state = Uses::PARAMETER | Uses::COORDINATE;
         let system = state | Uses::TIME | Uses::SPEED | Uses::SYSTEM;
         match expr.kind() {
             Kind::Time => Uses::TIME,
-            Kind::Symbol(name) => match self.scope.role(name) {
-                Some(Role::Coordinate) => Uses::COORDINATE,
-                Some(Role::ChartCoordinate) => Uses::COORDINATE | Uses::CHART,
-                None if super::lower::is_freed(name) => Uses::COORDINATE,
-                _ => Uses::PARAMETER,
-            },
+            Kind::Symbol(name) => self.coordinates.get(name).copied().unwrap_or(Uses::PARAMETER),
             Kind::Unspecified { .. } => below | Uses::PARAMETER,
+            Kind::Measurement(_) => Uses::UNIT,
             Kind::Rate(_) => below
                 .with_if(below.any(Uses::SPEED | Uses::MULTIPLIER), Uses::ACCELERATION)
                 .with_if(below.any(Uses::COORDINATE), Uses::SPEED),
             Kind::Initial(_) => below.less(Uses::MOTION) | Uses::INITIAL,
             Kind::Partial { frame, .. } => below.with_if(through_chart(frame), Uses::CHART),
-            Kind::Quantity(quantity) => match quantity {
-                Quantity::AngularVelocity { .. } => state | Uses::SPEED,
-                Quantity::Jacobian(..) | Quantity::Steepness { .. } => state | Uses::TIME,
-                Quantity::Multiplier(_) => state | Uses::MULTIPLIER,
-                Quantity::Potential | Quantity::Gram(..) => system.less(Uses::SPEED),
-                Quantity::Power => system | Uses::MULTIPLIER,
-                Quantity::GeneralizedForce(_, frame) => system
-                    .with_if(through_chart(frame), Uses::CHART)
-                    .with_if(self.mechanism.has_friction, Uses::MULTIPLIER),
-                Quantity::Rank => Uses::SYSTEM,
-                Quantity::Solve { .. } => below | Uses::SOLUTION,
-                Quantity::Mode { .. } => Uses::PARAMETER | Uses::SOLUTION,
-                _ => system,
-            },
+            Kind::Quantity(quantity, _) => {
+                let own = match quantity.signature().dependence {
+                    Dependence::Arguments | Dependence::Entries => below,
+                    Dependence::Speeds => below | state | Uses::SPEED,
+                    Dependence::Configuration => state | Uses::TIME,
+                    Dependence::Multipliers => state | Uses::TIME | Uses::MULTIPLIER,
+                    Dependence::AllPositions => system.less(Uses::SPEED),
+                    Dependence::WholeState => system,
+                    Dependence::ChartState | Dependence::Momenta => system.with_if(self.has_chart, Uses::CHART),
+                    Dependence::Loads => system.with_if(self.has_friction, Uses::MULTIPLIER),
+                    Dependence::Dynamics => system | Uses::MULTIPLIER,
+                    Dependence::Phase => Uses::TIME | Uses::SYSTEM,
+                    Dependence::Impact => system.with_if(self.has_chart, Uses::CHART),
+                    Dependence::Structure => Uses::SYSTEM,
+                    Dependence::Linearisation => Uses::PARAMETER | Uses::SOLUTION,
+                    Dependence::Solution if is_over_the_motion(quantity) => {
+                        Uses::PARAMETER | Uses::INITIAL | Uses::SOLUTION
+                    }
+                    Dependence::Solution if matches!(quantity, Quantity::Calculus(Calculus::InTime { .. })) => {
+                        Uses::PARAMETER | Uses::INITIAL | Uses::TIME | Uses::SOLUTION
+                    }
+                    Dependence::Solution => below | Uses::SOLUTION,
+                };
+                own.with_if(quantity.variation().is_some_and(|by| through_chart(&by.frame)), Uses::CHART)
+            }
             _ => below,
         }
     }
@@ -156,7 +200,7 @@ impl Builder<'_> {
     }
 
     fn known_value<'e>(&'e self, expr: &'e Expr) -> Option<&'e Rational> {
-        expr.as_number().or_else(|| self.knowledge.values.get(expr))
+        expr.as_number().or_else(|| self.values.get(expr))
     }
 
     /// The value of a node whose children have been looked at, if it is a rational number.
@@ -177,7 +221,7 @@ impl Builder<'_> {
                 Ok(Rational::new())
             }
             Kind::Sum(_) => combine(all()?, 0, |a, b| a + b),
-            Kind::Product(_) | Kind::Named(..) => combine(all()?, 1, |a, b| a * b),
+            Kind::Product(_) | Kind::Named(..) | Kind::Measurement(_) => combine(all()?, 1, |a, b| a * b),
             Kind::Quotient(above, below) => {
                 let value = self.known_value(above)?.clone() / self.known_value(below).filter(|value| **value != 0)?;
                 fits(bits(&value)).map(|()| value)
@@ -193,47 +237,42 @@ impl Builder<'_> {
         })
     }
 
-    /// The degree in the speeds or in the multipliers, where 2 stands for anything not linear.
-    pub fn degree(&mut self, expr: &Expr, of: Uses, known: &mut FxHashMap<Expr, u8>) -> u8 {
-        let uses = self.uses(expr);
-        if !uses.any(of) {
-            return 0;
+    pub fn degree(&mut self, expr: &Expr, of: Uses) -> Degree {
+        self.degree_sharing(expr, of, &mut FxHashMap::default())
+    }
+
+    fn degree_sharing(&mut self, expr: &Expr, of: Uses, known: &mut FxHashMap<Expr, Degree>) -> Degree {
+        use Degree::{Constant, Linear, Nonlinear};
+        if !self.of(expr).uses.any(of) {
+            return Constant;
         }
         if let Some(degree) = known.get(expr) {
             return *degree;
         }
-        let degrees: Vec<_> = expr.children().into_iter().map(|child| self.degree(child, of, known)).collect();
+        let degrees: Vec<_> = expr.children().into_iter().map(|child| self.degree_sharing(child, of, known)).collect();
+        let greatest = degrees.iter().copied().max().unwrap_or(Constant);
         let degree = match (expr.kind(), &degrees[..]) {
-            (Kind::Quantity(Quantity::Multiplier(_) | Quantity::AngularVelocity { .. }), _) | (Kind::Rate(_), [0]) => 1,
-            (Kind::Sum(_) | Kind::Named(..), _) => degrees.iter().copied().max().unwrap_or(0),
-            (Kind::Product(_), _) => degrees.iter().fold(0, |sum, degree| (sum + degree).min(2)),
-            (Kind::Quotient(..), [above, 0]) | (Kind::Partial { .. }, [above @ (0 | 1), _]) => *above,
-            _ => 2,
+            (Kind::Quantity(quantity, _), _) => match quantity.signature().dependence {
+                Dependence::Arguments => greatest,
+                Dependence::Speeds | Dependence::Multipliers => Linear,
+                _ => Nonlinear,
+            },
+            (Kind::Rate(_), [Constant]) => Linear,
+            (Kind::Sum(_) | Kind::Named(..), _) => greatest,
+            (Kind::Product(_), _) => degrees.iter().copied().fold(Constant, Degree::times),
+            (Kind::Quotient(..), [above, Constant]) | (Kind::Partial { .. }, [above, _]) => *above,
+            _ => Nonlinear,
         };
         known.insert(expr.clone(), degree);
         degree
     }
+}
 
-    /// The coordinates that these expressions are written with, in order of first use.
-    pub fn coordinates_in<'e>(&self, roots: impl IntoIterator<Item = &'e Expr>) -> Vec<Name> {
-        let mut names = Vec::new();
-        let nodes = Expr::nodes_of(roots);
-        self.tally(nodes.len() / 4);
-        for node in nodes {
-            match node.kind() {
-                Kind::Symbol(name) if self.scope.role(name).is_some_and(Role::is_coordinate) => {
-                    names.push(name.clone())
-                }
-                Kind::Quantity(Quantity::AngularVelocity { body, .. }) => {
-                    names.extend(self.mechanism.bodies[*body].turned_by.iter().cloned());
-                }
-                _ => {}
-            }
-        }
-        let mut seen = rustc_hash::FxHashSet::default();
-        names.retain(|name| seen.insert(name.clone()));
-        names
-    }
+/// Whether it is one value for the whole of a motion.
+fn is_over_the_motion(quantity: &Quantity) -> bool {
+    let Quantity::Calculus(own) = quantity else { return false };
+    own.operand().1 == Expr::time()
+        && !matches!(own, Calculus::Lasting { .. } | Calculus::Series { .. } | Calculus::InTime { .. })
 }
 
 struct TooLong;

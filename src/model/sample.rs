@@ -14,16 +14,29 @@ pub struct Sample {
     pub functions: Vec<(Name, StandIn)>,
 }
 
-/// The smooth function that stands in for an unspecified one: `offset` plus the waves.
+/// The smooth function that stands in for an unspecified one: `offset` plus the sinusoids.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StandIn {
     pub offset: f64,
-    pub waves: Vec<Wave>,
+    pub sinusoids: Vec<Sinusoid>,
+}
+
+impl StandIn {
+    /// A later argument stands in a sinusoid with the frequency of another, times 1 + its place times the amplitude of a
+    /// third. These are the indices of those two.
+    pub fn sources(sinusoid: usize, argument: usize, count: usize) -> [usize; 2] {
+        [1, 2].map(|stride| (sinusoid + stride * argument) % count)
+    }
+
+    pub fn frequency(&self, sinusoid: usize, argument: usize) -> f64 {
+        let [own, other] = Self::sources(sinusoid, argument, self.sinusoids.len()).map(|index| &self.sinusoids[index]);
+        own.frequency * (1.0 + argument as f64 * other.amplitude)
+    }
 }
 
 /// amplitude · sin(frequency · x + phase)
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Wave {
+pub struct Sinusoid {
     pub amplitude: f64,
     pub frequency: f64,
     pub phase: f64,

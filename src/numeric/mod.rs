@@ -1,42 +1,33 @@
 //! The numerical route: evaluation, automatic differentiation, sampling and integration, in `f64`
 //! or at any precision. It forms the equations of motion for itself and does no algebra.
 //!
-//! A [`Mechanism`] turns expressions into a [`Tape`], which runs at a [`State`]. A [`Locus`] finds
-//! states on the constraints, a [`Flow`] follows the motion from one, and a [`Scene`] joins the two
-//! to find the states that meet a `where` clause.
+//! Each folder uses only those above it.
+//!
+//! | folder | gives |
+//! | --- | --- |
+//! | `arithmetic` | numbers, seeds and linear algebra |
+//! | `graph` | a [`Tape`] of arithmetic steps, which runs at a [`State`] |
+//! | `compiler`, `quantities` | a [`Compiler`], which turns a system's expressions into such steps |
+//! | `states` | a [`Locus`], which finds states on the constraints |
+//! | `motion` | a [`Flow`], which follows the motion from a state |
+//! | `ensemble` | an [`Ensemble`], which joins those two to find the states that meet a `where` clause |
 
-mod bodies;
-mod calculus;
-mod describe;
-mod dynamics;
-mod flow;
+mod arithmetic;
+mod compiler;
+mod curve;
+mod ensemble;
 mod graph;
-mod locus;
-mod mechanism;
-mod meeting;
-mod newton;
+mod motion;
 mod quantities;
-mod ranges;
-mod real;
-mod samples;
-mod scene;
-mod seed;
-mod series;
-mod shooting;
-mod sparse;
-mod spectrum;
-mod state;
-mod tape;
+mod states;
 
-pub use describe::brief;
-pub use flow::{Flow, Halt, PARTS, Step};
-pub use graph::{Id, Node, Uses};
-pub use locus::{Instants, Locus};
-pub use mechanism::Mechanism;
-pub use meeting::{Miss, Search};
-pub use real::{Precision, Real, root_between};
-pub use samples::{generic_rank, samples};
-pub use scene::{MotionId, Scene, Span, Visit};
-pub use seed::Seed;
-pub use state::{State, Variable};
-pub use tape::{Lack, Tape, Values};
+pub use arithmetic::{Precision, Real, Seed, newton, root_between};
+pub use compiler::{Compiler, Variables, brief};
+pub use curve::{CURVE_PRECISIONS, Curve};
+pub use ensemble::{
+    Ensemble, EnsembleKind, EventFinder, LATEST, Miss, MotionId, PhasePoint, Record, Search, Signal, Silence,
+    find_events, first_zeros, record, refine, repeat,
+};
+pub use graph::{Id, Lack, Node, State, Tape, Uses, Values, Variable};
+pub use motion::{Flow, Halt, Motion, Obstacle, Step};
+pub use states::{Instants, Landmark, Locus, Point, decades_of, generic_rank, landmark_nodes, samples};

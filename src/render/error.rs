@@ -5,12 +5,27 @@ use std::borrow::Cow;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::Source;
-use crate::diagnostic::{Diagnostic, Remark};
+use super::text::text;
+use crate::diagnostic::{Diagnostic, Remark, Warning};
 use crate::model::System;
 
 /// Without a source the places are left out; without a system, formulas use no shorthand.
 pub fn diagnostic(diagnostic: &Diagnostic, source: Option<Source>, system: Option<&System>, colour: bool) -> String {
-    let mut group = Group::with_title(Level::ERROR.primary_title(&diagnostic.message));
+    shown(Level::ERROR, diagnostic, source, system, colour)
+}
+
+pub fn warning(warning: &Warning, source: Source, system: Option<&System>, colour: bool) -> String {
+    shown(Level::WARNING, &warning.0, Some(source), system, colour)
+}
+
+fn shown(
+    level: Level,
+    diagnostic: &Diagnostic,
+    source: Option<Source>,
+    system: Option<&System>,
+    colour: bool,
+) -> String {
+    let mut group = Group::with_title(level.primary_title(&diagnostic.message));
     match source {
         Some(source) if diagnostic.labels.is_empty() => group = group.element(Origin::path(source.name)),
         Some(source) => {
@@ -31,7 +46,7 @@ pub fn diagnostic(diagnostic: &Diagnostic, source: Option<Source>, system: Optio
 
 pub fn remark_text(remark: &Remark, system: Option<&System>) -> String {
     let Some(formula) = &remark.formula else { return remark.text.clone() };
-    let formula = super::text(formula, system.unwrap_or(&System::default()));
+    let formula = text(formula, system.unwrap_or(&System::default()));
     format!("{} {formula}", remark.text.trim_end()).trim_start().to_owned()
 }
 

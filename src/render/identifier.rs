@@ -1,26 +1,53 @@
 //! Names in ASCII, for the heads of columns and for code: `theta`, `theta_dot`, `T_1`.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::expr::{Expr, Kind, Name, Written};
 use crate::model::System;
 
+/// Past this many copies of a name they are numbered, since their underscores would grow with the square.
+const MOST_UNDERSCORES: usize = 100;
+
 /// The identifiers that are in use in one scope.
 #[derive(Clone, Default)]
-pub struct Scope(FxHashSet<String>);
+pub struct Scope<'a> {
+    outer: Option<&'a Self>,
+    taken: FxHashSet<String>,
+    /// How many spellings of each wanted identifier have been tried.
+    tried: FxHashMap<String, usize>,
+}
 
-impl Scope {
+impl<'a> Scope<'a> {
     /// `reserved` holds words with white space between them.
     pub fn avoiding(reserved: &str) -> Self {
-        Self(reserved.split_whitespace().map(str::to_owned).collect())
+        Self { taken: reserved.split_whitespace().map(str::to_owned).collect(), ..Self::default() }
+    }
+
+    /// A scope within this one, which shadows nothing.
+    pub fn inner(&'a self) -> Self {
+        Self { outer: Some(self), ..Self::default() }
+    }
+
+    fn has(&self, identifier: &str) -> bool {
+        self.taken.contains(identifier) || self.outer.is_some_and(|outer| outer.has(identifier))
     }
 
     /// The wanted identifier, with as many underscores after it as make it new.
-    pub fn claim(&mut self, mut wanted: String) -> String {
-        while !self.0.insert(wanted.clone()) {
-            wanted.push('_');
-        }
-        wanted
+    pub fn claim(&mut self, wanted: String) -> String {
+        let mut tried = self.tried.get(&wanted).copied().unwrap_or(0);
+        let free = loop {
+            let spelling = match tried {
+                ..=MOST_UNDERSCORES => format!("{wanted}{}", "_".repeat(tried)),
+                _ => format!("{wanted}_{}", tried + 1),
+            };
+            tried += 1;
+            if !self.has(&spelling) {
+                break spelling;
+            }
+        };
+        self.tried.insert(wanted, tried);
+        self.taken.insert(free.clone());
+        free
     }
 }
 

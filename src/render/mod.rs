@@ -2,31 +2,27 @@
 
 mod breaking;
 pub mod code;
+pub mod colours;
 mod error;
 mod identifier;
 mod json;
 mod layout;
+mod margin;
 pub mod motion;
 mod output;
 mod pages;
+mod picture;
 mod source;
 mod spelling;
 mod style;
 #[cfg(test)]
 mod tests;
+mod text;
 
-pub use error::diagnostic;
+pub use error::{diagnostic, remark_text, warning};
 pub use json::json_errors;
-use layout::{Layout, Setting};
-pub use output::{Rendered, assemble, report};
+pub use margin::{Margin, margins, unit};
+pub use output::{Rendered, assemble, figure, file_labels, report};
 pub use source::Source;
-use spelling::{Spelling, Typed};
-pub use style::{Format, Notation, Style};
-
-use crate::expr::Expr;
-use crate::model::System;
-
-/// The formula on one line of Unicode, which reads back as `.cons`.
-pub fn text(expr: &Expr, system: &System) -> String {
-    Typed::Unicode.spell(&Layout { system, notation: Notation::Prime, setting: Setting::Unicode }.expr(expr))
-}
+pub use style::{FigureFormat, Format, LabelStyle, Notation, Style, Width};
+pub use text::text;

@@ -5,23 +5,25 @@
 
 mod column;
 mod contact;
-mod course;
-mod figure;
+mod ending;
+mod integration;
 mod start;
 
 #[cfg(test)]
 pub use column::direct_value;
 pub use column::{Column, Subject, subjects};
-pub use figure::{Arrow, Figure, Path, Solid, Track};
+pub use contact::Contacts;
+pub use ending::{Deviations, Drift, Ending, Event, Stop};
 use serde::{Deserialize, Serialize};
 
 use self::column::Recorder;
-use self::course::Course;
+use self::integration::Integration;
 use crate::derivation::Derivation;
 use crate::diagnostic::Diagnostic;
+use crate::drawing::{Detail, Drawing, draw};
 use crate::model::System;
 pub use crate::numeric::brief;
-use crate::numeric::{Mechanism, State};
+use crate::numeric::{Compiler, State};
 
 /// A table of more values than this would take gigabytes as text.
 const MOST_VALUES: f64 = 5e7;
@@ -35,7 +37,7 @@ const DRAWN_ROWS_PER_STEP: usize = 4;
 /// Which motion is wanted, and what for.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Run {
-    /// The place in the system's cases; without one, the only case that gives a start.
+    /// The index in the system's cases; without one, the only case that gives a start.
     pub case: Option<usize>,
     pub until: f64,
     /// The time between rows; without one, what suits the purpose.
@@ -53,51 +55,14 @@ pub enum Purpose {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trajectory {
-    /// The place in the system's cases.
+    /// The index in the system's cases.
     pub case: usize,
     /// Time comes first.
     pub columns: Vec<Column>,
     pub ending: Ending,
-    pub upkeep: Upkeep,
+    pub deviations: Deviations,
     /// For an animation of a system that has bodies.
-    pub figure: Option<Figure>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Ending {
-    pub time: f64,
-    /// The value and the speed of each coordinate of the state.
-    pub state: Vec<(f64, f64)>,
-    /// `None` if the motion was followed for as long as was asked.
-    pub stop: Option<Stop>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Stop {
-    /// The force of this one-sided constraint turns negative.
-    Release(usize),
-    Sticking,
-    Singularity,
-    /// The model's own coordinates could go on.
-    EndOfChart,
-}
-
-/// How well the motion kept to what it should.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Upkeep {
-    /// One for each of the derivation's laws.
-    pub drifts: Vec<Drift>,
-    /// The greatest |G| of any constraint.
-    pub violation: f64,
-    /// Each assumption that the motion breaks, with the first time at which it was seen to.
-    pub broken_assumptions: Vec<(usize, f64)>,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Drift {
-    pub start: f64,
-    /// The greatest distance from the value at the start.
-    pub greatest: f64,
+    pub drawing: Option<Drawing>,
 }
 
 impl Trajectory {
@@ -114,32 +79,33 @@ pub fn simulate(
 ) -> Result<Trajectory, Diagnostic> {
     progress("completing the start");
     let (case, start) = start::chosen(system, derivation, run.case)?;
-    let mut mechanism = Mechanism::new(system, &system.cases[case].given);
-    mechanism.know_rank(derivation.structure.rank);
-    let course = Course::new(&mut mechanism, derivation, start, run.until);
-    let mut recorder = Recorder::new(&mut mechanism, derivation);
-    let step = row_interval(run, recorder.width() + 12 * system.bodies.len(), &course, progress);
+    let system = &*start::following(system, case);
+    let mut compiler = Compiler::new(system, &system.case_in_full(case));
+    compiler.know_rank(derivation.structure.rank);
+    let integration = Integration::new(&mut compiler, derivation, start, run.until);
+    let mut recorder = Recorder::new(&mut compiler, derivation);
+    let step = row_interval(run, recorder.width() + 12 * system.bodies.len(), &integration, progress);
     if run.until / step * recorder.width() as f64 > MOST_VALUES && (run.step.is_some() || !run.is_drawn()) {
         let rows = brief((run.until / step).ceil());
         return Err(Diagnostic::input(format!("{rows} rows are too many")).hint("give a longer `--step`"));
     }
 
     let mut frames: Vec<State<f64>> = Vec::new();
-    let (ending, upkeep) = course.sample(step, progress, |state| {
+    let (ending, deviations) = integration.sample(step, run.is_drawn(), progress, |state| {
         recorder.record(&state);
         frames.extend(matches!(run.purpose, Purpose::Animation(..)).then_some(state));
     });
     if run.is_drawn() {
         recorder.drop_noise();
     }
-    let figure = match &run.purpose {
+    let drawing = match &run.purpose {
         Purpose::Animation(source, constants) if !system.bodies.is_empty() => {
             progress("drawing the mechanism");
-            Some(figure::draw(&mut mechanism, &derivation.structure, (source, constants), &frames))
+            Some(draw(&mut compiler, &derivation.structure, &frames, Detail::WithReactions(source, constants)))
         }
         _ => None,
     };
-    Ok(Trajectory { case, columns: recorder.finish(), ending, upkeep, figure })
+    Ok(Trajectory { case, columns: recorder.finish(), ending, deviations, drawing })
 }
 
 impl Run {
@@ -149,11 +115,11 @@ impl Run {
 }
 
 /// A picture needs rows enough for smooth curves, however soon the motion stops and however fast it changes.
-fn row_interval(run: &Run, width: usize, course: &Course, progress: &dyn Fn(&str)) -> f64 {
+fn row_interval(run: &Run, width: usize, integration: &Integration, progress: &dyn Fn(&str)) -> f64 {
     match run.step {
         Some(step) => step,
         None if run.is_drawn() => {
-            let (duration, steps) = course.survey(progress);
+            let (duration, steps) = integration.survey(progress);
             let rows = (steps * DRAWN_ROWS_PER_STEP).min(MOST_DRAWN_VALUES / width);
             let duration = if duration > 0.0 { duration } else { run.until };
             duration / rows.clamp(FEWEST_DRAWN_ROWS, MOST_DRAWN_ROWS) as f64

@@ -3,26 +3,52 @@
 //! The stored formula is read back and put to the same numerical check that the new one has passed. So two
 //! forms count as one value if they agree on the constraints, or along the motion, as the result promises.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+
+use clap::builder::styling::Style;
+use similar::{ChangeTag, TextDiff};
 
 use super::{DEFINITION, Entry, Snapshot, Subject};
 use crate::derivation::{Answer, CaseForm, Derivation, Form, definitions};
 use crate::diagnostic::Fault;
 use crate::expr::Expr;
 use crate::model::{System, read_expression};
+use crate::render::colours::{BAD, DOUBTFUL, GOOD};
 use crate::render::text;
 use crate::verify::verify;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
+enum Change {
     Value,
     Form,
     /// The stored formula has names that the file has lost, or no value where it could be checked.
     Unknown,
 }
 
+/// The lines that differ, and the kind of each change. `source` and `constants` are those of the new snapshot.
+pub fn difference(stored: &str, new: &Snapshot, source: &str, constants: &[(String, i64)]) -> String {
+    let mut text = String::new();
+    for line in TextDiff::from_lines(stored, new.to_string()).iter_all_changes() {
+        let (style, sign) = match line.tag() {
+            ChangeTag::Delete => (BAD, '-'),
+            ChangeTag::Insert => (GOOD, '+'),
+            ChangeTag::Equal => continue,
+        };
+        text.push_str(&format!("    {style}{sign} {}{style:#}\n", line.value().trim_end()));
+    }
+    for (label, change) in changes(stored, new, source, constants) {
+        let (style, words) = match change {
+            Change::Value => (BAD.bold(), "changed its value"),
+            Change::Form => (Style::new().bold(), "changed only its form"),
+            Change::Unknown => (DOUBTFUL.bold(), "changed, and what was stored cannot be evaluated for this file"),
+        };
+        text.push_str(&format!("    {style}{label} {words}{style:#}\n"));
+    }
+    text
+}
+
 /// The label of each formula that is in both snapshots and differs, itself or in an intermediate that it uses.
-pub fn changes(stored: &str, new: &Snapshot, source: &str, constants: &[(String, i64)]) -> Vec<(String, Change)> {
+fn changes(stored: &str, new: &Snapshot, source: &str, constants: &[(String, i64)]) -> Vec<(String, Change)> {
     let equations: Vec<(&str, &str)> = stored.lines().filter_map(|line| line.rsplit_once(" = ")).collect();
     let definition = |(label, value): &(&str, &str)| Some((label.strip_prefix(DEFINITION)?.into(), (*value).into()));
     let old_definitions: Vec<(String, String)> = equations.iter().filter_map(definition).collect();
@@ -31,7 +57,7 @@ pub fn changes(stored: &str, new: &Snapshot, source: &str, constants: &[(String,
         formulas.get(&*format!("{DEFINITION}{name}")).is_none_or(|old| *old != text(value, new.system))
     };
     let everything = definitions(new.entries.iter().map(|entry| entry.printed));
-    let redefined: Vec<_> = everything.into_iter().filter(is_redefined).collect();
+    let redefined: HashSet<_> = everything.into_iter().filter(is_redefined).collect();
     let system = System { claims: Vec::new(), ..new.system.clone() };
     let change = |entry: &Entry| {
         let old = *formulas.get(&*entry.label)?;
@@ -61,15 +87,7 @@ fn compare(old: Expr, entry: &Entry, system: &System, derivation: &Derivation) -
 
 /// A derivation whose only formula is `printed`, in the place of the subject's.
 fn claiming(printed: Expr, subject: Subject, whole: &Derivation) -> Derivation {
-    let mut derivation = Derivation {
-        structure: whole.structure.clone(),
-        laws: Vec::new(),
-        contacts: Vec::new(),
-        answers: Vec::new(),
-        proofs: Vec::new(),
-        accelerations: Vec::new(),
-        steps: None,
-    };
+    let mut derivation = Derivation::of(whole.structure.clone());
     match subject {
         Subject::Result { answer, case, form } => {
             let form = Form { printed, ..form.clone() };
@@ -77,7 +95,15 @@ fn claiming(printed: Expr, subject: Subject, whole: &Derivation) -> Derivation {
                 None => (vec![form], Vec::new()),
                 Some(place) => (Vec::new(), vec![CaseForm { form: Some(form), ..answer.cases[place].clone() }]),
             };
-            derivation.answers.push(Answer { question: answer.question, forms, cases });
+            let Answer { question, following, .. } = *answer;
+            derivation.answers.push(Answer {
+                question,
+                forms,
+                cases,
+                following,
+                phase: answer.phase.clone(),
+                ..Answer::default()
+            });
         }
         Subject::Contact(place) => {
             let mut contact = whole.contacts[place].clone();

@@ -9,10 +9,10 @@ mod store;
 use std::collections::HashMap;
 use std::fmt;
 
-pub use change::{Change, changes};
+pub use change::difference;
 pub use store::{Store, Stored};
 
-use crate::derivation::{Answer, Condition, Form, LawKind, Rheonomy, definitions};
+use crate::derivation::{Answer, Condition, Form, FormKind, LawKind, Rheonomy, definitions};
 use crate::expr::Expr;
 use crate::model::{Question, System};
 use crate::render::text;
@@ -140,7 +140,8 @@ fn results<'a>(system: &System, answer: &'a Answer) -> Vec<Entry<'a>> {
         subject: Subject::Result { answer, case, form },
     };
     let forms = answer.forms.iter().enumerate().map(|(place, form)| {
-        entry(if place == 0 { name.clone() } else { format!("{name} [initial values]") }, None, form)
+        let tag = if form.kind == FormKind::Exact { "initial values".into() } else { form.tag() };
+        entry(if place == 0 { name.clone() } else { format!("{name} [{tag}]") }, None, form)
     });
     let cases = answer.cases.iter().enumerate().filter_map(|(place, case)| {
         Some(entry(format!("{name} [case {}]", system.cases[case.case].name), Some(place), case.form.as_ref()?))

@@ -16,23 +16,26 @@ pub struct Ast {
 
 #[derive(Debug)]
 pub struct Statement {
-    pub form: Form,
+    pub kind: StatementKind,
     pub span: Span,
 }
 
 #[derive(Debug)]
-pub enum Form {
+pub enum StatementKind {
     Title(String),
     Parameters(Vec<Declared>),
     Assume(Vec<Chain>),
-    /// Each with its argument.
-    Functions(Vec<(Declared, Word)>),
+    /// Each with its arguments.
+    Functions(Vec<(Declared, Vec<Word>)>),
     Coordinates(Vec<Declared>),
     Body {
         label: Label,
         rigid: bool,
-        fields: Vec<(Word, Run)>,
+        fields: Vec<Field>,
     },
+    Frame(Label, Vec<Field>),
+    Part(PartKind, Label, Vec<Field>),
+    Lagrangian(Run),
     Kinetic(Run),
     Gravity(Run),
     Potential(Run),
@@ -45,8 +48,9 @@ pub enum Form {
         on: Run,
         value: Run,
     },
-    Constraint(Label, Chain),
+    Constraint(Label, Chain, Vec<Field>),
     Chart(Vec<Declared>, Vec<Chain>),
+    Speeds(Vec<Chain>),
     Let(Label, Run),
     Case(Label, Vec<Chain>),
     Derive {
@@ -61,6 +65,7 @@ pub enum Form {
         given: Vec<Chain>,
     },
     Note(Vec<Prose>),
+    Handout(super::Handout),
     Const(Label, Run),
     For(Range, Vec<Statement>),
 }
@@ -70,6 +75,33 @@ pub struct Declared {
     pub label: Label,
     pub unit: Option<Run>,
     pub real: bool,
+    /// The name with any primes, and its value.
+    pub value: Option<Chain>,
+}
+
+/// `mass m`, or a word alone.
+#[derive(Debug)]
+pub struct Field {
+    pub word: Word,
+    pub value: Option<Run>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PartKind {
+    Rod,
+    String,
+    Spring,
+    Surface,
+    Contact,
+    Impulse,
+}
+
+impl PartKind {
+    pub const ALL: [Self; 6] = [Self::Rod, Self::String, Self::Spring, Self::Surface, Self::Contact, Self::Impulse];
+
+    pub fn keyword(self) -> &'static str {
+        ["rod", "string", "spring", "surface", "contact", "impulse"][self as usize]
+    }
 }
 
 /// A name with its indices: `m`, `m[i]`.
@@ -136,6 +168,8 @@ pub enum Token {
 pub enum Argument {
     Chain(Chain),
     Range(Range),
+    /// The entries after `where`.
+    Given(Vec<Chain>, Span),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -167,6 +201,19 @@ pub struct Literal {
     pub exponent_letter: Option<char>,
 }
 
+impl StatementKind {
+    /// The one name that it declares, where it is of that kind.
+    pub fn label(&self) -> Option<&Label> {
+        match self {
+            Self::Body { label, .. } | Self::Constraint(label, ..) | Self::Case(label, _) => Some(label),
+            Self::Frame(label, _) | Self::Part(_, label, _) => Some(label),
+            Self::Let(label, _) | Self::Const(label, _) => Some(label),
+            Self::Derive { label, .. } => label.as_ref(),
+            _ => None,
+        }
+    }
+}
+
 impl Run {
     /// The run as a name with indices, if it is nothing more.
     pub fn as_label(&self) -> Option<Label> {
@@ -179,6 +226,17 @@ impl Run {
             }
         }
         Some(Label { word: word.clone(), indices, span: self.span })
+    }
+}
+
+impl Label {
+    pub fn to_run(&self) -> Run {
+        let name = Item { token: Token::Word(self.word.clone()), spaced: true, span: self.word.span };
+        let indices = Item { token: Token::Square(self.indices.clone()), spaced: false, span: self.span };
+        Run {
+            items: [name].into_iter().chain((!self.indices.is_empty()).then_some(indices)).collect(),
+            span: self.span,
+        }
     }
 }
 
@@ -195,6 +253,7 @@ impl Argument {
         match self {
             Self::Chain(chain) => chain.span,
             Self::Range(range) => range.span,
+            Self::Given(_, span) => *span,
         }
     }
 }

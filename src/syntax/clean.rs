@@ -5,11 +5,14 @@
 
 use unicode_normalization::char::{decompose_canonical, decompose_compatible};
 
-use super::spelling::greek_letter;
+use super::spelling::{greek_letter, vulgar_fraction};
 use crate::diagnostic::Span;
 use crate::expr::Function;
 
 const QUOTES: [char; 6] = ['"', '“', '”', '„', '«', '»'];
+
+/// Around a text of several lines.
+pub const TRIPLE: &str = "\"\"\"";
 
 pub struct Clean<'a> {
     pub source: &'a str,
@@ -32,11 +35,18 @@ impl<'a> Clean<'a> {
         clean
     }
 
-    /// The place in the source of these bytes of the cleaned text.
+    /// The span in the source of these bytes of the cleaned text.
     pub fn span(&self, start: usize, end: usize) -> Span {
         let first = self.origins.get(start).map_or(self.end, |origin| origin.0 as usize);
         let last = if end > start { self.origins[end - 1].1 as usize } else { first };
         Span { start: first, end: last }
+    }
+
+    /// Keeps what stands for the source before this offset, and gives the source that cleaning dropped just before it.
+    pub fn cut_at(&mut self, offset: usize) -> &'a str {
+        self.origins.truncate(self.origins.partition_point(|origin| origin.1 as usize <= offset));
+        self.text.truncate(self.origins.len());
+        &self.source[self.origins.last().map_or(0, |origin| origin.1 as usize)..offset]
     }
 
     /// Cleans what starts at `at`, and says how many bytes that was.
@@ -47,6 +57,9 @@ impl<'a> Clean<'a> {
         match letter {
             '#' => return line().len(),
             '\\' => return self.take_command(rest, at),
+            '"' if self.awaits_string() && rest.strip_prefix(TRIPLE).is_some_and(|text| text.contains(TRIPLE)) => {
+                return self.take_long_string(rest, at);
+            }
             _ if QUOTES.contains(&letter) && self.awaits_string() => return self.take_string(line(), at),
             '"' | '”' | '“' if self.text.ends_with(char::is_alphanumeric) => self.put("''", at, width),
             '\t' | '\r' | '\u{b}' | '\u{c}' => self.put(" ", at, width),
@@ -60,6 +73,9 @@ impl<'a> Clean<'a> {
         let width = letter.len_utf8();
         if let Some(plain) = plain_spelling(letter) {
             return self.put(plain, at, width);
+        }
+        if let Some((above, below)) = vulgar_fraction(letter) {
+            return self.put(&format!("({above}/{below})"), at, width);
         }
         if is_subscript(letter) && !self.source[..at].ends_with(is_subscript) && !self.text.ends_with('_') {
             self.put("_", at, width);
@@ -100,7 +116,20 @@ impl<'a> Clean<'a> {
 
     fn awaits_string(&self) -> bool {
         let before = self.text.trim_end_matches([' ', ':', '=']);
-        before.ends_with("system") || before.ends_with("note")
+        let starts_statement = |keyword: &str| {
+            let start = before.strip_suffix(keyword).map(|start| start.trim_end_matches(' '));
+            start.is_some_and(|start| start.is_empty() || start.ends_with(['\n', ';', '{', '}']))
+        };
+        before.ends_with("system") || before.ends_with("note") || ["problem", "ask"].into_iter().any(starts_statement)
+    }
+
+    /// The text may itself end in a quote.
+    fn take_long_string(&mut self, rest: &str, at: usize) -> usize {
+        let closer = TRIPLE.len() + rest[TRIPLE.len()..].find(TRIPLE).unwrap_or_default();
+        let end = rest.len() - rest[closer..].trim_start_matches('"').len();
+        self.put("\"", at, TRIPLE.len());
+        self.put("\"", at + end - TRIPLE.len(), TRIPLE.len());
+        end
     }
 
     /// A string ends at a quote that ends the statement, so pairs of quotes inside it need no escape.
@@ -110,15 +139,15 @@ impl<'a> Clean<'a> {
             after.is_empty() || after.starts_with('#')
         };
         let quotes = || line.match_indices(QUOTES).skip(1);
-        let closes = |(place, quote): &(usize, &str)| ends_statement(&line[place + quote.len()..]);
-        let unescaped = || quotes().filter(|(place, _)| !line[..*place].ends_with('\\'));
+        let closes = |(offset, quote): &(usize, &str)| ends_statement(&line[offset + quote.len()..]);
+        let unescaped = || quotes().filter(|(offset, _)| !line[..*offset].ends_with('\\'));
         let closer = unescaped().step_by(2).find(closes).or_else(|| unescaped().find(closes));
         self.put("\"", at, line.chars().next().map_or(1, char::len_utf8));
-        let Some((place, quote)) = closer.or_else(|| quotes().last()) else {
+        let Some((offset, quote)) = closer.or_else(|| quotes().last()) else {
             return line.len();
         };
-        self.put("\"", at + place, quote.len());
-        place + quote.len()
+        self.put("\"", at + offset, quote.len());
+        offset + quote.len()
     }
 
     fn put(&mut self, text: &str, at: usize, width: usize) {
@@ -162,11 +191,6 @@ fn plain_spelling(letter: char) -> Option<&'static str> {
         '∣' => "|",
         '‖' | '∥' => "||",
         'º' | '˚' => "°",
-        '½' => "(1/2)",
-        '⅓' => "(1/3)",
-        '⅔' => "(2/3)",
-        '¼' => "(1/4)",
-        '¾' => "(3/4)",
         'ϕ' => "φ",
         'ϑ' => "θ",
         'ϵ' => "ε",

@@ -5,20 +5,19 @@ use std::ops::Range;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::clean::Clean;
-use super::layout::first_word;
+use super::extent::first_word;
+use super::guess::{ASKING, Names, thing, with_where};
 use super::spelling::nearest;
 use super::{KEYWORDS, Rule, example};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Fix};
 
 /// Words that people reach for, and the keyword that does the job.
 #[rustfmt::skip]
-const SYNONYMS: [(&str, &str); 26] = [
+const SYNONYMS: [(&str, &str); 19] = [
     ("title", "system"), ("parameter", "param"), ("parameters", "param"), ("symbols", "param"), ("var", "param"),
     ("constant", "param"), ("constants", "param"), ("coordinate", "coord"), ("coordinates", "coord"),
-    ("mass", "particle"), ("point", "particle"), ("rigid", "body"), ("spring", "potential"), ("friction", "force"),
-    ("damping", "dissipation"), ("define", "let"), ("def", "let"), ("print", "derive"), ("show", "derive"),
-    ("find", "derive"), ("solve", "derive"), ("compute", "derive"), ("assert", "expect"), ("check", "expect"),
-    ("data", "case"), ("initial", "case"),
+    ("rigid", "body"), ("rope", "string"), ("damping", "dissipation"), ("define", "let"), ("def", "let"),
+    ("assert", "expect"), ("check", "expect"), ("data", "case"), ("initial", "case"), ("given", "case"),
 ];
 
 pub fn with_example(error: Diagnostic, keyword: &str) -> Diagnostic {
@@ -35,37 +34,87 @@ pub fn unknown_statement(clean: &Clean, part: Range<usize>) -> Diagnostic {
     let span = clean.span(part.start, part.start + shown.len());
     let error = Diagnostic::input(format!("no statement starts with {}", quoted(shown))).at(span);
     let after = text[shown.len()..].trim_start();
+    // A guess that is nothing but the statement to write can take the place of this one.
+    let guessed = |error: Diagnostic, guess: String| match guess
+        .strip_prefix("write `")
+        .and_then(|rest| rest.strip_suffix('`'))
+        .filter(|line| !line.contains('`'))
+    {
+        Some(line) => error.write(clean.span(part.start, part.end), line),
+        None => error.hint(guess),
+    };
     let synonym = SYNONYMS.iter().find(|(known, _)| word.eq_ignore_ascii_case(known)).map(|(_, keyword)| *keyword);
     if text.starts_with("//") || text.starts_with("/*") || text.starts_with("(*") || text.starts_with(['%', '!']) {
-        error.hint("a comment starts with `#`")
+        let error = error.hint("a comment starts with `#`");
+        let opener = ["//", "%"].into_iter().find(|opener| text.starts_with(opener));
+        let fix = opener.map(|opener| Fix::Replace(clean.span(part.start, part.start + opener.len()), "#".into()));
+        fix.into_iter().fold(error, Diagnostic::fix)
     } else if text.starts_with("```") {
         error.hint("remove the Markdown fence")
     } else if text.starts_with(['+', '-', '*', '/', '=', ',', '·', '×']) || word == "where" {
         error.hint(format!("to continue a statement, end the line before with `{shown}`"))
-    } else if !word.is_empty() && (after.starts_with('=') || after.starts_with(":=")) {
-        error.hint(format!("name an expression with `let {word} = …`, or give values with `case data: {word} = …`"))
+    } else if let Some((name, value)) =
+        text.split_once('=').filter(|(name, _)| is_name(name.trim_end_matches([' ', ':'])))
+    {
+        guessed(error, Names(&clean.text).assignment(name.trim_end_matches([' ', ':']), value.trim()))
+    } else if ASKING.contains(&word.to_lowercase().as_str()) {
+        guessed(error, Names(&clean.text).question(after))
+    } else if let Some(hint) = thing(word, after) {
+        guessed(error, hint)
     } else if matches!(word, "import" | "from") {
         error.hint("nothing needs importing: declare constants with `param m, l` and coordinates with `coord θ`")
     } else if let Some(keyword) = synonym.or_else(|| nearest(word, KEYWORDS.map(|(keyword, _)| keyword))) {
-        with_example(error.hint(format!("did you mean `{keyword}`?")), keyword)
+        with_example(error.did_you_mean(keyword), keyword)
     } else {
         error.hint(format!("the statements are {}", KEYWORDS.map(|(keyword, _)| keyword).join(", ")))
     }
 }
 
+/// One word, with any primes or `(0)`.
+fn is_name(text: &str) -> bool {
+    let word = first_word(text);
+    !word.is_empty() && ["", "(0)", "(t)", "(x)"].contains(&text[word.len()..].trim_start_matches('\''))
+}
+
+/// The statement as it should be, where one change makes it so.
+fn corrected(text: &str, before: &str, rest: &str) -> Option<String> {
+    let keyword = first_word(text);
+    let after = before[keyword.len().min(before.len())..].trim();
+    match (keyword, rest.strip_prefix(['=', ':']).map(str::trim)) {
+        ("derive" | "expect", _) if with_where(text).is_some() => with_where(text),
+        ("derive", Some(value)) => {
+            let name = after.strip_suffix("^2").or(after.strip_suffix('²')).filter(|name| first_word(name) == *name)?;
+            let (value, given) = value.split_at(value.find(" where ").unwrap_or(value.len()));
+            Some(format!("derive {name} = √({value}){given}"))
+        }
+        ("lagrangian" | "kinetic" | "potential" | "gravity" | "dissipation", Some(value)) if after.is_empty() => {
+            Some(format!("{keyword} {value}"))
+        }
+        ("lagrangian" | "kinetic" | "potential" | "dissipation", Some(value)) if is_name(after) => {
+            Some(format!("{keyword} {value}"))
+        }
+        ("particle" | "body" | "frame" | "rod" | "string" | "spring" | "surface" | "contact", Some(_))
+            if text.contains(':') && rest.starts_with('=') =>
+        {
+            Some(text.replace(" = ", " ").replace('=', " "))
+        }
+        _ => None,
+    }
+}
+
 pub fn unexpected(clean: &Clean, part: Range<usize>, error: &Error<Rule>) -> Diagnostic {
     let text = &clean.text[part.clone()];
-    let (InputLocation::Pos(place) | InputLocation::Span((place, _))) = error.location;
-    let (before, rest) = text.split_at(place);
+    let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
+    let (before, rest) = text.split_at(offset);
     let rules = match &error.variant {
         ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
         ErrorVariant::CustomError { .. } => &[],
     };
     let keyword = first_word(text);
     let found = token_at(rest);
-    let start = if found.is_empty() { before.char_indices().last().map_or(0, |(last, _)| last) } else { place };
-    let span = clean.span(part.start + start, part.start + place + found.len());
-    if let Some(error) = run_on(clean, &part, place) {
+    let start = if found.is_empty() { before.char_indices().last().map_or(0, |(last, _)| last) } else { offset };
+    let span = clean.span(part.start + start, part.start + offset + found.len());
+    if let Some(error) = run_on(clean, &part, offset) {
         return error;
     }
     let message = match (expected(rules), found) {
@@ -77,17 +126,18 @@ pub fn unexpected(clean: &Clean, part: Range<usize>, error: &Error<Rule>) -> Dia
         (None, _) => format!("{} cannot stand here", quoted(found)),
     };
     let error = Diagnostic::input(message).at(span);
-    match habit(keyword, before, rest) {
-        Some(hint) => error.hint(hint),
-        None => with_example(error, keyword),
+    match (corrected(text, before, rest), habit(keyword, before, rest)) {
+        (Some(line), _) => error.write(clean.span(part.start, part.end), &line),
+        (_, Some(hint)) => error.hint(hint),
+        _ => with_example(error, keyword),
     }
 }
 
 /// A trailing comma or operator has joined two statements.
-fn run_on(clean: &Clean, part: &Range<usize>, place: usize) -> Option<Diagnostic> {
+fn run_on(clean: &Clean, part: &Range<usize>, offset: usize) -> Option<Diagnostic> {
     let text = &clean.text[part.clone()];
     let starts_statement = |end: &usize| example(first_word(text[*end..].trim_start())).is_some();
-    let line_end = text[..place].rfind('\n').filter(starts_statement)?;
+    let line_end = text[..offset].rfind('\n').filter(starts_statement)?;
     let (last, sign) = text[..line_end].trim_end().char_indices().last()?;
     let span = clean.span(part.start + last, part.start + last + sign.len_utf8());
     let error = Diagnostic::input(format!("this line ends in `{sign}`, so the statement runs on into the next one"));
@@ -102,6 +152,7 @@ fn expected(rules: &[Rule]) -> Option<&'static str> {
         (Rule::colon, "`:`"),
         (Rule::open, "`(` and the function's argument"),
         (Rule::run, "an expression"),
+        (Rule::inner, "an expression"),
         (Rule::chain, "an expression"),
         (Rule::chains, "an expression"),
     ];
@@ -157,7 +208,11 @@ fn habit(keyword: &str, before: &str, rest: &str) -> Option<&'static str> {
         "." => "write a product as `a b` or `a * b`, and a scalar product as `a · b` or `dot(a, b)`",
         ":" if rest.starts_with(":=") => "write `=` for `:=`",
         ":" | "=" if matches!(keyword, "kinetic" | "potential" | "gravity" | "dissipation") => return None,
-        "=" if declares => "values go in a case: `param m` and `case data: m = 1`",
+        "=" if keyword == "coord" => "the values of coordinates go in a case: `coord θ` and `case given: θ₀ = 30°`",
+        "=" if declares => "separate the parameters with commas: `param m = 2 kg, l = 50 cm`",
+        "in" if before.trim_end().ends_with(|letter: char| letter.is_ascii_digit()) => {
+            "write inches in brackets: `36 [in]`"
+        }
         "=" if keyword == "derive" => "`derive` names a result, as in `derive T = …`; a claim starts with `expect`",
         "<" | ">" if declares => "parameters are positive unless marked `real`; give other ranges with `assume`",
         "(" if keyword == "coord" => "a coordinate varies in time already: declare it as `coord θ`",

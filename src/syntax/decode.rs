@@ -7,6 +7,9 @@ use crate::diagnostic::Diagnostic;
 
 const SAVE_AS_UTF8: &str = "save the file as plain text in UTF-8";
 
+/// What ends a line besides a line feed.
+pub const OTHER_LINE_ENDS: [char; 4] = ['\r', '\u{85}', '\u{2028}', '\u{2029}'];
+
 /// Reads UTF-8, or UTF-16 with a byte-order mark. Every line of the result ends in a line feed alone.
 pub fn decode(bytes: &[u8]) -> Result<String, Diagnostic> {
     if bytes.len() > FILE_BYTES.most {
@@ -28,7 +31,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, Diagnostic> {
 
 fn with_line_feeds(text: &str) -> String {
     let text = text.trim_end_matches('\u{1a}').replace("\r\r\n", "\n").replace("\r\n", "\n");
-    text.replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
+    text.replace(OTHER_LINE_ENDS, "\n")
 }
 
 fn foreign_format(bytes: &[u8]) -> Option<&'static str> {

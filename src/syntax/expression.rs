@@ -6,7 +6,7 @@ use rug::{Integer, Rational};
 
 use super::clean::Clean;
 use super::limits::{DIGITS, EXPONENT, WORD_LENGTH};
-use super::spelling::name_of;
+use super::spelling::{name_of, vulgar_fraction};
 use super::{Argument, Chain, Item, Label, Literal, Operator, Range, Rule, Run, Token, Word};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::expr::Relation;
@@ -102,7 +102,38 @@ impl Pairs<'_> {
 
     pub fn run(&self, pair: Pair<Rule>) -> Read<Run> {
         let span = self.span(&pair);
-        Ok(Run { items: pair.into_inner().map(|item| self.item(item)).collect::<Read<_>>()?, span })
+        let mut items = Vec::new();
+        for item in pair.into_inner() {
+            let item = self.item(item)?;
+            if !self.completes_mixed_number(&mut items, &item) {
+                items.push(item);
+            }
+        }
+        Ok(Run { items, span })
+    }
+
+    /// Adds the ½ of `2½` or `1 ½` to the number before it. `2 ½` and `x^2½` could be products, and stay so.
+    fn completes_mixed_number(&self, before: &mut [Item], next: &Item) -> bool {
+        let fraction = self.clean.source[next.span.start..].chars().next().and_then(vulgar_fraction);
+        let fraction = fraction.filter(|_| matches!(next.token, Token::Round(_)));
+        let (Some(fraction), [earlier @ .., Item { token: Token::Number(whole), span, .. }]) = (fraction, before)
+        else {
+            return false;
+        };
+        let is_sign = |item: &&Item| matches!(item.token, Token::Operator(Operator::Minus));
+        let is_exponent = matches!(
+            earlier.iter().rfind(|item| !is_sign(item)),
+            Some(Item { token: Token::Operator(Operator::Power), .. })
+        );
+        let is_mixed = whole.last_place.is_none()
+            && whole.value.is_integer()
+            && !is_exponent
+            && (!next.spaced || whole.value == 1);
+        if is_mixed {
+            whole.value += Rational::from(fraction);
+            *span = span.to(next.span);
+        }
+        is_mixed
     }
 
     fn item(&self, pair: Pair<Rule>) -> Read<Item> {
@@ -118,7 +149,8 @@ impl Pairs<'_> {
             Rule::root => Token::Root,
             Rule::round => Token::Round(Parts::of(pair).map(|part| self.argument(part)).collect::<Read<_>>()?),
             Rule::square => Token::Square(self.runs(pair)?),
-            _ => Token::Bars(self.run(Parts::of(pair).required())?),
+            Rule::bars => Token::Bars(self.run(Parts::of(pair).required())?),
+            other => unreachable!("the grammar's token `{other:?}` has no arm here"),
         };
         Ok(Item { token, spaced, span })
     }
@@ -126,6 +158,10 @@ impl Pairs<'_> {
     fn argument(&self, pair: Pair<Rule>) -> Read<Argument> {
         match pair.as_rule() {
             Rule::range => self.range(pair).map(Argument::Range),
+            Rule::given => {
+                let span = self.span(&pair);
+                Ok(Argument::Given(self.chains(Parts::of(pair).required())?, span))
+            }
             _ => self.chain(pair).map(Argument::Chain),
         }
     }

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::clean::Clean;
 use super::complaint;
+use super::extent::{first_word, next_statement, statement_end};
 use super::limits::{ERRORS, FILE_BYTES, NESTING};
 use super::spelling::name_of;
 use super::statement::read_statement;
-use super::{Ast, Form, Statement, example};
+use super::{Ast, Statement, StatementKind};
 use crate::diagnostic::{Diagnostic, Span};
 
 pub fn parse(source: &str) -> Ast {
@@ -71,7 +72,7 @@ impl Layout<'_> {
         if is_loop {
             let inner = self.loop_body(statement.as_ref().map(|heading| heading.span), depth);
             match &mut statement {
-                Some(Statement { form: Form::For(_, body), .. }) => *body = inner,
+                Some(Statement { kind: StatementKind::For(_, body), .. }) => *body = inner,
                 _ => self.doubt(start..self.at),
             }
         }
@@ -105,8 +106,9 @@ impl Layout<'_> {
                 let name = first_word(text[keyword.len()..].trim_start());
                 self.ast.doubtful.extend([keyword, name].map(name_of));
             }
-            "system" | "assume" | "kinetic" | "gravity" | "potential" | "dissipation" | "force" | "torque" => {}
-            "derive" | "expect" | "note" => {}
+            "system" | "assume" | "lagrangian" | "kinetic" | "gravity" | "potential" | "dissipation" | "force"
+            | "torque" => {}
+            "derive" | "expect" | "note" | "problem" | "ask" | "figure" => {}
             _ => self.doubt(part),
         }
     }
@@ -115,60 +117,4 @@ impl Layout<'_> {
         let words = self.clean.text[part].split(|letter: char| !letter.is_alphanumeric() && letter != '_');
         self.ast.doubtful.extend(words.filter(|word| word.starts_with(char::is_alphabetic)).map(name_of));
     }
-}
-
-pub fn first_word(text: &str) -> &str {
-    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap_or(text)
-}
-
-/// Where the next line that starts with a keyword begins.
-fn next_statement(text: &str, start: usize) -> usize {
-    let begins = |line: &str| example(first_word(line)).is_some() || line.starts_with('}');
-    let mut breaks = text[start..].match_indices('\n').map(|(place, _)| start + place);
-    breaks.find(|place| begins(text[place + 1..].trim_start_matches(' '))).unwrap_or(text.len())
-}
-
-/// Where the statement that starts here ends. Its brackets match, and nest within the limit.
-pub fn statement_end(clean: &Clean, start: usize, is_loop: bool) -> Result<usize, Diagnostic> {
-    let text = &clean.text;
-    let span = |place: usize| clean.span(place, place + 1);
-    let mut open: Vec<(usize, char)> = Vec::new();
-    let mut last = start;
-    for (place, letter) in text[start..].char_indices().map(|(place, letter)| (start + place, letter)) {
-        match (letter, open.last()) {
-            ('\n', None) if !continues(&text[start..last]) => return Ok(place),
-            (';' | '}', None) => return Ok(place),
-            ('{', None) if is_loop => return Ok(place),
-            ('\u{1b}', _) => {
-                let error = Diagnostic::input("this is a terminal's colour code").at(span(place));
-                return Err(error.hint("copy the text without colours"));
-            }
-            ('(' | '[' | '{', _) => {
-                open.push((place, letter));
-                NESTING.check(open.len(), span(place))?;
-            }
-            (')', Some((_, '('))) | (']', Some((_, '['))) | ('}', Some((_, '{'))) => drop(open.pop()),
-            (')' | ']' | '}', Some(&(opener, bracket))) => {
-                let error = unclosed(bracket, span(opener));
-                let same_line = !text[opener..place].contains('\n');
-                return Err(if same_line { error.label(span(place), "this does not match it") } else { error });
-            }
-            (')' | ']', None) => {
-                return Err(Diagnostic::input(format!("this `{letter}` closes nothing")).at(span(place)));
-            }
-            _ => {}
-        }
-        if letter != ' ' && letter != '\n' {
-            last = place + letter.len_utf8();
-        }
-    }
-    open.last().map_or(Ok(text.len()), |&(opener, bracket)| Err(unclosed(bracket, span(opener))))
-}
-
-fn unclosed(bracket: char, span: Span) -> Diagnostic {
-    Diagnostic::input(format!("this `{bracket}` is never closed")).label(span, "it opens here")
-}
-
-fn continues(statement: &str) -> bool {
-    statement.ends_with([',', '+', '-', '*', '/', '^', '·', '×', '=', '<', '>', ':']) || statement.ends_with(" where")
 }

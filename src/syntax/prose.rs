@@ -3,9 +3,9 @@
 use pest::Parser;
 use unicode_normalization::UnicodeNormalization;
 
-use super::clean::Clean;
+use super::clean::{Clean, TRIPLE};
 use super::expression::{Pairs, Read};
-use super::layout::statement_end;
+use super::extent::statement_end;
 use super::{Chain, Grammar, Prose, Rule, complaint};
 use crate::diagnostic::{Diagnostic, Span};
 
@@ -13,7 +13,7 @@ const LITERAL_BRACE: &str = "in a note, `{…}` is mathematics; write `{{` and `
 
 pub fn title(source: &str, quoted: Span) -> String {
     let inside = inside(source, quoted);
-    plain(&source[inside.start..inside.end])
+    plain(&source[inside.start..inside.end]).replace('\n', " ")
 }
 
 pub fn note(source: &str, quoted: Span) -> Read<Vec<Prose>> {
@@ -46,13 +46,31 @@ pub fn note(source: &str, quoted: Span) -> Read<Vec<Prose>> {
 }
 
 fn inside(source: &str, quoted: Span) -> Span {
+    if let Some(text) = source[quoted.start..quoted.end].strip_prefix(TRIPLE).and_then(|own| own.strip_suffix(TRIPLE)) {
+        let start = quoted.start + TRIPLE.len() + text.len() - text.trim_start().len();
+        return Span { start, end: start + text.trim().len() };
+    }
     let mut letters = source[quoted.start..quoted.end].chars();
     let (first, last) = (letters.next().map_or(0, char::len_utf8), letters.next_back().map_or(0, char::len_utf8));
     Span { start: quoted.start + first, end: quoted.end - last }
 }
 
-/// Composed, without what cannot be seen, and with plain spaces.
+/// A line break is a space, and an empty line is a line feed.
 fn plain(text: &str) -> String {
+    let lines: Vec<&str> = text.split('\n').collect();
+    let mut joined = plain_line(lines[0]);
+    for (place, line) in lines.iter().enumerate().skip(1) {
+        let is_empty = line.trim().is_empty() && place + 1 < lines.len();
+        if !joined.ends_with('\n') {
+            joined = joined.trim_end().to_owned() + if is_empty { "\n" } else { " " };
+        }
+        joined += plain_line(line).trim_start();
+    }
+    joined
+}
+
+/// Composed, without what cannot be seen, and with plain spaces.
+fn plain_line(text: &str) -> String {
     let spaced = text.replace("\\\"", "\"").replace(char::is_whitespace, " ");
     let unseen =
         |letter: char| letter.is_control() || matches!(letter, '\u{200b}' | '\u{2060}' | '\u{feff}' | '\u{ad}');
@@ -66,7 +84,7 @@ fn group_length(text: &str) -> Option<usize> {
         depth += i32::from(letter == '{') - i32::from(letter == '}');
         depth == 0
     };
-    text.find(closes).map(|place| place + 1)
+    text.find(closes).map(|offset| offset + 1)
 }
 
 /// Braces that are a command's argument, as in `\emph{…}` or `\frac{…}{…}`, are text about LaTeX.
@@ -84,4 +102,13 @@ fn mathematics(source: &str, part: Span) -> Read<Chain> {
         Pairs { clean: &clean, base: 0 }.chain(parsed.next().expect("mathematics that parses is a chain"))
     };
     read().map_err(|error: Diagnostic| error.hint(LITERAL_BRACE))
+}
+
+/// The text at this span, on one line and cut to a length that suits a message.
+pub fn excerpt(source: &str, span: Span) -> String {
+    let text = source[span.start..span.end].split_whitespace().take(40).collect::<Vec<_>>().join(" ");
+    match text.char_indices().nth(60) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None => text,
+    }
 }

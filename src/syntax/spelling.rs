@@ -15,6 +15,13 @@ pub fn greek_letter(word: &str) -> Option<char> {
     SPELT_LETTERS.iter().find(|(_, spelt)| *spelt == word).map(|(letter, _)| *letter)
 }
 
+/// The numerator and denominator of `½`, `⅞` and the like.
+pub fn vulgar_fraction(letter: char) -> Option<(u32, u32)> {
+    let spelt: String = matches!(letter, '¼'..='¾' | '⅐'..='⅞').then_some(letter)?.nfkd().collect();
+    let (above, below) = spelt.split_once('⁄')?;
+    above.parse().ok().zip(below.parse().ok())
+}
+
 /// The subscript starts at the first digit or underscore.
 pub fn name_of(word: &str) -> Name {
     let (stem, subscript) = word.split_at(subscript_start(word));

@@ -7,7 +7,7 @@ use crate::numeric::{Precision, Real};
 
 /// The precisions that are tried in turn, for as long as a comparison is in doubt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ladder {
+pub enum Precisions {
     /// For states at the end of a long integration.
     Far,
     Usual,
@@ -15,12 +15,12 @@ pub enum Ladder {
     Deep,
 }
 
-/// The digits to which values agree on the usual ladder.
+/// The digits to which values agree on the usual precisions.
 pub const DIGITS: u32 = 50;
 
-impl Ladder {
+impl Precisions {
     /// MPFR is fastest just below two and three words.
-    pub fn rungs(self) -> [Precision; 4] {
+    pub fn levels(self) -> [Precision; 4] {
         match self {
             Self::Far => [127, 191, 256, 384],
             Self::Usual => [256, 320, 448, 704],
@@ -31,7 +31,7 @@ impl Ladder {
 
     /// The leading bits that must agree: 26, 57 and 183 digits.
     fn bits(self) -> i32 {
-        self.rungs()[0].trusted() - 16
+        self.levels()[0].trusted() - 16
     }
 }
 
@@ -48,7 +48,7 @@ pub enum Comparison {
     InDoubt,
 }
 
-/// What is only rounding error falls by at least this many bits from one rung to the next,
+/// What is only rounding error falls by at least this many bits from one level to the next,
 /// even at a double root, where half the digits are lost.
 const SHRINKAGE: i32 = 16;
 const STABLE_BITS: i32 = 8;
@@ -66,10 +66,10 @@ impl Sides {
         self.left.get_exp().max(self.right.get_exp())
     }
 
-    /// `before` is the same comparison on the rung below.
-    pub fn compare(&self, before: Option<&Self>, ladder: Ladder) -> Comparison {
+    /// `before` is the same comparison on the level below.
+    pub fn compare(&self, before: Option<&Self>, precisions: Precisions) -> Comparison {
         let difference = self.difference();
-        if below(&difference, self.order(), ladder.bits()) {
+        if below(&difference, self.order(), precisions.bits()) {
             return Comparison::Same;
         }
         let Some(before) = before else { return Comparison::InDoubt };
@@ -80,6 +80,16 @@ impl Sides {
         } else {
             Comparison::InDoubt
         }
+    }
+
+    /// `size` is that of the terms that went into them.
+    pub fn is_within_rounding(&self, size: impl FnOnce() -> f64) -> bool {
+        self.right.has_value() && below(&self.difference(), size().exponent(), self.left.precision().trusted())
+    }
+
+    /// Whether the difference is as small as the rounding of numbers near 1.
+    pub fn is_minute(&self) -> bool {
+        self.right.has_value() && below(&self.difference(), Some(0), self.left.precision().trusted() * 3 / 4)
     }
 
     /// Both values, with enough digits to tell them apart.
@@ -119,7 +129,8 @@ mod tests {
 
     #[test]
     fn what_shrinks_is_rounding_and_what_stays_is_real() {
-        let compare = |low: &str, high: &str| sides(320, high, "0").compare(Some(&sides(256, low, "0")), Ladder::Usual);
+        let compare =
+            |low: &str, high: &str| sides(320, high, "0").compare(Some(&sides(256, low, "0")), Precisions::Usual);
         assert_eq!(compare("1e-70", "3e-90"), Comparison::Same);
         assert_eq!(compare("1e-70", "1e-70"), Comparison::Different);
         assert_eq!(compare("1e70", "1e90"), Comparison::InDoubt);

@@ -12,8 +12,8 @@ static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism()
 pub fn map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<U> {
     let next = AtomicUsize::new(0);
     let share = || {
-        let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        places.map_while(|place| Some((place, work(items.get(place)?)))).collect::<Vec<_>>()
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        indices.map_while(|index| Some((index, work(items.get(index)?)))).collect::<Vec<_>>()
     };
     let mut results = thread::scope(|scope| {
         let others: Vec<_> =
@@ -24,6 +24,14 @@ pub fn map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<
         }
         results
     });
-    results.sort_unstable_by_key(|(place, _)| *place);
+    results.sort_unstable_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
+}
+
+pub fn join<A, B: Send>(first: impl FnOnce() -> A, second: impl Fn() -> B + Sync) -> (A, B) {
+    thread::scope(|scope| {
+        let other = deep_thread().spawn_scoped(scope, &second);
+        let own = first();
+        (own, other.map_or_else(|_| second(), |other| other.join().unwrap_or_else(|panic| panic::resume_unwind(panic))))
+    })
 }

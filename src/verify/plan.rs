@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::derivation::Condition;
-use crate::expr::{Expr, Kind, Name, Quantity};
-use crate::model::Given;
-
-pub type Equilibrium = Vec<(Name, Expr)>;
+use crate::derivation::{Closed, Condition};
+use crate::expr::quantity::Calculus;
+use crate::expr::quantity::{Parameter, Steady};
+use crate::expr::{Expr, Function, Kind};
+use crate::model::{Given, Phase};
 
 /// What is said to hold at every state.
 #[derive(Clone, Debug)]
@@ -18,10 +18,10 @@ pub enum Subject {
     /// Values, targets and tolerances.
     Near(Vec<(Expr, Expr, Expr)>),
     /// Nothing moves the system from this rest.
-    Balanced(Equilibrium),
-    Undamped(Equilibrium),
+    Balanced(Steady),
+    Undamped(Steady),
     /// This is one of the squared frequencies.
-    Frequency(Equilibrium, Expr),
+    Frequency(Steady, Expr),
     /// This velocity constraint passes Frobenius' test.
     Untwisted(usize),
     /// This velocity constraint is a total derivative.
@@ -46,8 +46,8 @@ impl Subject {
         match self {
             Self::Equal(pairs) | Self::AtLeast(pairs) => pairs.iter().flat_map(|(a, b)| [a, b]).collect(),
             Self::Near(triples) => triples.iter().flat_map(|(a, b, _)| [a, b]).collect(),
-            Self::Balanced(rest) | Self::Undamped(rest) => rest.iter().map(|pair| &pair.1).collect(),
-            Self::Frequency(rest, value) => rest.iter().map(|pair| &pair.1).chain([value]).collect(),
+            Self::Balanced(rest) | Self::Undamped(rest) => rest.exprs(),
+            Self::Frequency(rest, value) => rest.exprs().into_iter().chain([value]).collect(),
             Self::Untwisted(_) | Self::Exact(_) | Self::Undriven(_) | Self::Dependent(_) => Vec::new(),
         }
     }
@@ -67,7 +67,7 @@ pub fn paired(left: &Expr, right: &Expr) -> Vec<(Expr, Expr)> {
 
 /// How much rests on a check, which decides how far it goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stake {
+pub enum Standing {
     /// A second opinion on what exact algebra has shown.
     Proved,
     /// The right side is printed as checked.
@@ -81,14 +81,16 @@ pub struct Check {
     pub subject: Subject,
     /// It says nothing where one of these fails.
     pub conditions: Vec<Condition>,
-    pub stake: Stake,
+    pub standing: Standing,
     /// Whether it is simply left out if no state is found, so that the search may be short.
     pub dispensable: bool,
+    /// Whether it is a claim, for which a state that refutes it is searched for.
+    pub is_claim: bool,
 }
 
 impl Check {
-    pub fn new(subject: Subject, stake: Stake) -> Self {
-        Self { subject, conditions: Vec::new(), stake, dispensable: false }
+    pub fn new(subject: Subject, standing: Standing) -> Self {
+        Self { subject, conditions: Vec::new(), standing, dispensable: false, is_claim: false }
     }
 }
 
@@ -99,21 +101,22 @@ pub fn condition_value(condition: &Condition) -> &Expr {
 
 /// Which states some checks are made at.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Setting {
+pub struct Domain {
     pub given: Given,
     /// A further equation: the unknown of a `solve`, and its value.
     pub solved: Option<(Expr, Expr)>,
     pub with_start: bool,
+    pub phase: Option<Phase>,
 }
 
 pub struct Group {
-    pub setting: Setting,
+    pub domain: Domain,
     pub checks: Vec<Check>,
 }
 
-/// The place of a check in a plan.
+/// Names a check in a plan.
 #[derive(Clone, Copy, Debug)]
-pub struct Ticket {
+pub struct CheckId {
     pub group: usize,
     pub check: usize,
 }
@@ -123,7 +126,10 @@ pub struct Ticket {
 pub struct Contents {
     pub initial: bool,
     pub time: bool,
-    pub sign: bool,
+    /// A function that can jump, as `sign` does, or `atan` of a quotient.
+    pub jump: bool,
+    /// An absolute value or a root, whose quotients can jump.
+    pub bar: bool,
     /// A `solve` or a mode.
     pub implicit: bool,
     /// Anything that is not a number.
@@ -133,26 +139,54 @@ pub struct Contents {
 #[derive(Default)]
 pub struct Plan {
     pub groups: Vec<Group>,
-    places: FxHashMap<Setting, usize>,
+    /// That of the statement which is being planned.
+    pub phase: Option<Phase>,
+    by_domain: FxHashMap<Domain, usize>,
     contents: FxHashMap<Expr, Contents>,
+    pub estimates: Vec<Estimated>,
+}
+
+/// A closed form to be compared with its numerical procedure.
+pub struct Estimated {
+    pub closed: Closed,
+    pub procedure: Procedure,
+    pub phase: Option<Phase>,
+}
+
+pub enum Procedure {
+    /// The estimator, which takes the other closed forms of the statement as they are.
+    Estimator(Vec<Closed>),
+    /// Samples of an operator's operand, which is in closed form.
+    Operator(Calculus, Expr),
 }
 
 impl Plan {
-    pub fn add(&mut self, given: &Given, check: Check) -> Ticket {
+    /// Its place among the estimates. Several statements often rest on one closed form.
+    pub fn add_estimate(&mut self, closed: &Closed, procedure: Procedure) -> usize {
+        let is_same = |Estimated { closed: own, phase, .. }: &Estimated| {
+            (&own.quantity, &own.given, &own.value, phase)
+                == (&closed.quantity, &closed.given, &closed.value, &self.phase)
+        };
+        self.estimates.iter().position(is_same).unwrap_or_else(|| {
+            self.estimates.push(Estimated { closed: closed.clone(), procedure, phase: self.phase.clone() });
+            self.estimates.len() - 1
+        })
+    }
+
+    pub fn add(&mut self, given: &Given, check: Check) -> CheckId {
         self.add_solved(given.clone(), None, check)
     }
 
-    pub fn add_solved(&mut self, given: Given, solved: Option<(Expr, Expr)>, check: Check) -> Ticket {
+    pub fn add_solved(&mut self, given: Given, solved: Option<(Expr, Expr)>, check: Check) -> CheckId {
         let mut exprs = check.subject.exprs().into_iter().chain(check.conditions.iter().map(condition_value));
-        let with_start =
-            given.0.iter().any(|entry| entry.target.is_initial()) || exprs.any(|expr| self.contents(expr).initial);
-        let setting = Setting { given, solved, with_start };
-        let group = *self.places.entry(setting).or_insert_with_key(|setting| {
-            self.groups.push(Group { setting: setting.clone(), checks: Vec::new() });
+        let with_start = given.has_start() || exprs.any(|expr| self.contents(expr).initial);
+        let domain = Domain { given, solved, with_start, phase: self.phase.clone() };
+        let group = *self.by_domain.entry(domain).or_insert_with_key(|domain| {
+            self.groups.push(Group { domain: domain.clone(), checks: Vec::new() });
             self.groups.len() - 1
         });
         self.groups[group].checks.push(check);
-        Ticket { group, check: self.groups[group].checks.len() - 1 }
+        CheckId { group, check: self.groups[group].checks.len() - 1 }
     }
 
     pub fn contents(&mut self, expr: &Expr) -> Contents {
@@ -163,16 +197,18 @@ impl Plan {
         let own = Contents {
             initial: matches!(kind, Kind::Initial(_)),
             time: matches!(kind, Kind::Time),
-            sign: matches!(kind, Kind::Call(crate::expr::Function::Sign, _)),
-            implicit: matches!(kind, Kind::Quantity(Quantity::Solve { .. } | Quantity::Mode { .. })),
-            symbolic: matches!(kind, Kind::Time | Kind::Symbol(_) | Kind::Unspecified { .. } | Kind::Quantity(_)),
+            jump: matches!(kind, Kind::Call(Function::Sign | Function::Atan | Function::Atan2 | Function::Tanh, _)),
+            bar: matches!(kind, Kind::Call(Function::Abs | Function::Sqrt, _)),
+            implicit: kind.is_implicit(),
+            symbolic: matches!(kind, Kind::Time | Kind::Symbol(_) | Kind::Unspecified { .. } | Kind::Quantity(..)),
         };
         let contents = expr.children().into_iter().fold(own, |all, child| {
             let below = self.contents(child);
             Contents {
                 initial: all.initial || below.initial,
                 time: all.time || below.time,
-                sign: all.sign || below.sign,
+                jump: all.jump || below.jump || (below.bar && matches!(kind, Kind::Quotient(..) | Kind::Power(..))),
+                bar: all.bar || below.bar,
                 implicit: all.implicit || below.implicit,
                 symbolic: all.symbolic || below.symbolic,
             }

@@ -18,7 +18,7 @@ use serde::de::DeserializeOwned;
 use super::lock::EngineLock;
 use super::message::{Message, decode, frame, read_frame};
 use super::resources::{deep_thread, resident_bytes};
-use super::{OUT_OF_MEMORY, Role, VERSION, WORKER_FLAG, WRONG_VERSION};
+use super::{OUT_OF_MEMORY, VERSION, WORKER_FLAG, WRONG_VERSION, WorkerKind};
 use crate::diagnostic::Diagnostic;
 
 /// How often a worker looks at its memory and for its parent. The work itself never waits on this.
@@ -33,25 +33,25 @@ static FIRST_PANIC: Mutex<Option<String>> = Mutex::new(None);
 /// The process that started this worker.
 pub struct Parent {
     socket: UnixStream,
-    role: Role,
+    kind: WorkerKind,
     memory_limit: u64,
     watch: Thread,
 }
 
 /// If this process was started as a worker, does its `work` and exits. Otherwise returns at once.
-pub fn serve(work: fn(Role, &Parent) -> io::Result<()>) {
+pub fn serve(work: fn(WorkerKind, &Parent) -> io::Result<()>) {
     let arguments: Vec<OsString> = env::args_os().skip(1).collect();
     let words: Vec<&str> = arguments.iter().filter_map(|argument| argument.to_str()).collect();
-    let [WORKER_FLAG, role, version, parent, memory] = words[..] else { return };
-    let role = [Role::Engine, Role::Checker, Role::Simulator].into_iter().find(|known| known.name() == role);
-    let (Some(role), VERSION, Ok(parent), Ok(memory)) = (role, version, parent.parse::<u32>(), memory.parse::<u64>())
+    let [WORKER_FLAG, kind, version, parent, memory] = words[..] else { return };
+    let kind = WorkerKind::ALL.into_iter().find(|known| known.name() == kind);
+    let (Some(kind), VERSION, Ok(parent), Ok(memory)) = (kind, version, parent.parse::<u32>(), memory.parse::<u64>())
     else {
         exit(WRONG_VERSION)
     };
     let memory_limit = memory.saturating_mul(1 << 20);
     let started = take_socket().and_then(|socket| {
-        let parent = Parent { socket, role, memory_limit, watch: thread::current() };
-        deep_thread().name(role.name().into()).spawn(move || parent.run(work))
+        let parent = Parent { socket, kind, memory_limit, watch: thread::current() };
+        deep_thread().name(kind.name().into()).spawn(move || parent.run(work))
     });
     if let Err(error) = started {
         let _ = writeln!(io::stderr(), "cons: the worker cannot start: {error}");
@@ -98,9 +98,9 @@ fn record_panics() {
 }
 
 impl Parent {
-    fn run(&self, work: fn(Role, &Self) -> io::Result<()>) {
+    fn run(&self, work: fn(WorkerKind, &Self) -> io::Result<()>) {
         record_panics();
-        let outcome = panic::catch_unwind(AssertUnwindSafe(|| work(self.role, self))).unwrap_or_else(|_| {
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| work(self.kind, self))).unwrap_or_else(|_| {
             let text = FIRST_PANIC.lock().unwrap_or_else(PoisonError::into_inner).take();
             self.send(&Message::Panicked(text.unwrap_or_default()))
         });
@@ -113,7 +113,7 @@ impl Parent {
         work: impl FnOnce(Request, &dyn Fn(&str)) -> Result<Reply, Vec<Diagnostic>>,
     ) -> io::Result<Result<Reply, Vec<Diagnostic>>> {
         let request = decode(&read_frame(&self.socket)?)?;
-        if self.role == Role::Engine {
+        if self.kind.takes_lock() {
             // The lock outlives this handle: standard input holds it until the process ends.
             EngineLock::inherited()?.take(|| drop(self.send(&Message::Queued)))?;
             self.send(&Message::Admitted)?;

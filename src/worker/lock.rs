@@ -1,4 +1,4 @@
-//! The machine-wide lock that keeps the engine to one process at a time, as its licence asks.
+//! The machine-wide lock that keeps Symbolica to one process at a time, as its licence asks.
 
 use std::fs::{File, Permissions, TryLockError};
 use std::io::{self, ErrorKind};
@@ -44,6 +44,11 @@ impl EngineLock {
         }
     }
 
+    /// Closing alone would not do: a child that another thread is just starting has a copy of every open file.
+    pub fn release(self) {
+        let _ = self.0.unlock();
+    }
+
     /// A handle on the same lock, for a child to hold.
     pub fn share(&self) -> io::Result<File> {
         self.0.try_clone()
@@ -82,5 +87,16 @@ mod tests {
         drop(first);
         second.take(|| copy = None).unwrap();
         assert!(copy.is_none());
+    }
+
+    #[test]
+    fn a_stray_copy_does_not_keep_a_released_lock() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("lock");
+        let first = EngineLock::open_at(&path).unwrap();
+        first.take(|| panic!("nobody holds the lock yet")).unwrap();
+        let _stray = first.share().unwrap();
+        first.release();
+        EngineLock::open_at(&path).unwrap().take(|| panic!("the lock was released")).unwrap();
     }
 }

@@ -16,8 +16,12 @@ use serde::de::DeserializeOwned;
 use super::lock::{EngineLock, LOCK_PATH};
 use super::message::{Message, decode, frame, read_frame};
 use super::notice::Notices;
-use super::{Limits, OUT_OF_MEMORY, Role, VERSION, WORKER_FLAG, WRONG_VERSION};
+use super::timed::Timed;
+use super::{Limits, OUT_OF_MEMORY, VERSION, WORKER_FLAG, WRONG_VERSION, WorkerKind};
 use crate::diagnostic::Diagnostic;
+
+/// How Rust, GMP and FLINT say it.
+const REFUSED_MEMORY: [&str; 3] = ["memory allocation of", "Cannot allocate memory", "Unable to allocate"];
 
 static NOTICES: Mutex<Notices> = Mutex::new(Notices::new());
 
@@ -31,6 +35,10 @@ pub trait Observer {
     fn queued(&self);
     /// What a worker printed, the engine's licence notice included. It must reach the user.
     fn printed(&self, text: &str);
+    /// Whether nobody waits for the result any more, so that the worker may be ended.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
 }
 
 /// One file's limits, and how much of its time is spent.
@@ -48,7 +56,7 @@ impl Allowance {
 
 /// A running child. Dropping it kills the child and releases the lock.
 pub struct Worker<'a> {
-    role: Role,
+    kind: WorkerKind,
     process: Child,
     socket: BufReader<UnixStream>,
     printed: Option<JoinHandle<Vec<u8>>>,
@@ -76,18 +84,23 @@ impl From<io::Error> for Silence {
 
 impl<'a> Worker<'a> {
     /// The child loads while the caller prepares its request. It takes no lock before that request.
-    pub fn start(program: &Path, role: Role, limits: Limits, observer: &'a dyn Observer) -> Result<Self, Diagnostic> {
-        let lock = (role == Role::Engine).then(EngineLock::open).transpose().map_err(|error| {
+    pub fn start(
+        program: &Path,
+        kind: WorkerKind,
+        limits: Limits,
+        observer: &'a dyn Observer,
+    ) -> Result<Self, Diagnostic> {
+        let lock = kind.takes_lock().then(EngineLock::open).transpose().map_err(|error| {
             Diagnostic::limit(format!("cannot open the engine's lock file {LOCK_PATH}: {error}"))
                 .hint("every user of this machine must be able to read it; if it is missing, to create it")
         })?;
-        Self::spawn(program, role, limits, lock, observer)
+        Self::spawn(program, kind, limits, lock, observer)
             .map_err(|error| Diagnostic::limit(format!("cannot start the worker {}: {error}", program.display())))
     }
 
     fn spawn(
         program: &Path,
-        role: Role,
+        kind: WorkerKind,
         limits: Limits,
         lock: Option<EngineLock>,
         observer: &'a dyn Observer,
@@ -100,17 +113,17 @@ impl<'a> Worker<'a> {
             bytes
         })?;
         let process = Command::new(program)
-            .args([WORKER_FLAG, role.name(), VERSION, &process::id().to_string(), &limits.memory.to_string()])
+            .args([WORKER_FLAG, kind.name(), VERSION, &process::id().to_string(), &limits.memory.to_string()])
             .stdin(lock.as_ref().map(EngineLock::share).transpose()?.map_or_else(Stdio::null, Stdio::from))
             .stdout(OwnedFd::from(theirs))
             .stderr(prints_end)
             .spawn()?;
         let (socket, printed) = (BufReader::new(ours), Some(printed));
-        Ok(Self { role, process, socket, printed, lock, step: "starting".into(), observer })
+        Ok(Self { kind, process, socket, printed, lock, step: "starting".into(), observer })
     }
 
     /// The types must be those of the child's matching [`Parent::answer`](super::Parent::answer).
-    /// An engine answers once: it ends before its reply is even decoded, to free the lock.
+    /// An engine answers once: it ends before its reply is even decoded, to free its memory and the lock.
     pub fn ask<Reply: DeserializeOwned>(
         &mut self,
         request: &impl Serialize,
@@ -118,11 +131,12 @@ impl<'a> Worker<'a> {
     ) -> Result<Reply, Vec<Diagnostic>> {
         let garbled = |error| Diagnostic::limit(format!("a message to or from the worker is garbled: {error}"));
         let request = frame(request).map_err(garbled)?;
-        let turn = (self.role == Role::Engine).then(|| ENGINE_TURN.lock().unwrap_or_else(PoisonError::into_inner));
+        let turn = self.kind.takes_lock().then(|| ENGINE_TURN.lock().unwrap_or_else(PoisonError::into_inner));
         let reply = self.exchange(&request, allowance).map_err(|silence| self.explain(silence, allowance.limits))?;
-        if let Some(_held) = turn {
+        if self.kind == WorkerKind::Engine {
             self.end();
         }
+        drop(turn);
         decode(&reply).map_err(garbled)?
     }
 
@@ -132,8 +146,9 @@ impl<'a> Worker<'a> {
         self.socket.get_ref().set_write_timeout(Some(time_left(allowance)?))?;
         self.socket.get_ref().write_all(request)?;
         loop {
-            self.socket.get_ref().set_read_timeout(if queued { None } else { Some(time_left(allowance)?) })?;
-            let message = decode(&read_frame(&mut self.socket)?)?;
+            let deadline = if queued { None } else { since.checked_add(time_left(allowance)?) };
+            let mut socket = Timed { socket: &mut self.socket, deadline, observer: self.observer };
+            let message = decode(&read_frame(&mut socket)?)?;
             if !queued {
                 allowance.spent += since.elapsed();
             }
@@ -149,7 +164,7 @@ impl<'a> Worker<'a> {
                     self.step = step;
                 }
                 Message::Panicked(text) => return Err(Silence::Panicked(text)),
-                Message::Reply => return Ok(read_frame(&mut self.socket)?),
+                Message::Reply => return Ok(read_frame(socket)?),
             }
         }
     }
@@ -158,7 +173,9 @@ impl<'a> Worker<'a> {
     fn end(&mut self) -> (Option<ExitStatus>, String) {
         let _ = self.process.kill();
         let status = self.process.wait().ok();
-        self.lock = None;
+        if let Some(lock) = self.lock.take().filter(|_| status.is_some()) {
+            lock.release();
+        }
         let printed = self.printed.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
         let printed = String::from_utf8_lossy(&printed).into_owned();
         // Held while printing, so that no file's output can overtake the notice.
@@ -181,8 +198,10 @@ impl<'a> Worker<'a> {
             (Silence::Panicked(text), _) => stopped("the worker crashed").remark(text).hint(our_fault),
             (_, Some(OUT_OF_MEMORY)) => stopped(&format!("the memory limit of {} MiB was reached", limits.memory))
                 .hint("allow more with `--memory-limit MIB`"),
-            (_, Some(WRONG_VERSION)) => Diagnostic::limit(format!("the worker is not version {VERSION} of cons")),
-            _ if printed.contains("memory allocation of") || printed.contains("Cannot allocate memory") => {
+            (_, Some(WRONG_VERSION)) => {
+                Diagnostic::limit(format!("the worker is not version {VERSION} of cons, with the same engine"))
+            }
+            _ if REFUSED_MEMORY.iter().any(|words| printed.contains(words)) => {
                 stopped("the system refused more memory")
             }
             _ if printed.contains("overflowed its stack") => stopped("an expression grew too deep for the stack"),

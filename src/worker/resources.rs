@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 /// What one file may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// Wall-clock time for reading, deriving and checking. Waiting for the engine does not count.
+    /// Wall-clock time for reading, deriving, checking and rendering. Waiting for the engine does not count.
     pub time: Duration,
     /// Resident memory of each worker process, in MiB.
     pub memory: u64,
@@ -42,7 +42,7 @@ pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Diag
     })
 }
 
-/// For this process and its workers. The engine's allocator asks for huge pages, which a short run only
+/// For this process and its workers. The command's allocator asks for huge pages, which a short run only
 /// pays for: each is 2 MiB to clear and to keep.
 pub fn decline_huge_pages() {
     #[cfg(target_os = "linux")]
@@ -52,7 +52,7 @@ pub fn decline_huge_pages() {
     }
 }
 
-/// Of this process. Address space is no measure, since the engine's allocator reserves it by the GiB.
+/// Of this process. Address space is no measure, since the command's allocator reserves it by the GiB.
 pub fn resident_bytes() -> u64 {
     let pages = || fs::read_to_string("/proc/self/statm").ok()?.split(' ').nth(1)?.parse::<u64>().ok();
     // SAFETY: `sysconf` only reads a constant of the system.

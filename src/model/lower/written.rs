@@ -1,27 +1,33 @@
 //! Trees as they are shown: names stay names, and built-ins stay calls.
 
-use super::{in_degrees, number};
+use super::lowerer::Lowerer;
+use super::value::{in_degrees, number};
 use crate::expr::{Expr, Kind, Name, Relation, Written};
-use crate::model::builder::{Builder, Outcome};
-use crate::model::read::{Link, Node, Tree};
-use crate::model::scope::Role;
+use crate::resolve::{Link, Node, Outcome, Role, Stop, Tree};
 
-impl Builder<'_> {
+impl Lowerer<'_> {
     pub fn written(&mut self, tree: &Tree) -> Outcome<Expr> {
-        self.charge(1, tree.span)?;
+        self.log.charge(1, tree.span)?;
         let shown = |written| Expr::new(Kind::Written(written));
         Ok(match &tree.node {
+            Node::Failed => return Err(Stop::Reported),
             Node::Number(literal) => number(literal),
-            Node::Name(name) => match (self.local(name), self.scope.role(name)) {
-                (Some(_), _) | (_, Some(Role::Time | Role::Pi | Role::Const(_))) => self.scalar(tree)?,
+            Node::Name(name) => match (self.local(name), self.role(name)) {
+                (Some(_), _) | (_, Some(Role::Time | Role::Pi | Role::Const)) => self.scalar(tree)?,
                 _ => Expr::symbol(name),
             },
             Node::Label(stem, indices) => self.written_label(stem, indices)?,
             Node::Sum(terms) => Expr::sum(self.all_written(terms)?),
             Node::Negated(inner) => -self.written(inner)?,
+            Node::Product(factors) if factors.iter().any(|(_, factor)| self.memory.units.is_unit(factor.span)) => {
+                self.lower(tree)?.into_expr()
+            }
             Node::Product(factors) => self.written_product(factors)?,
             Node::Power(base, exponent) => self.written(base)?.pow(self.written(exponent)?),
             Node::Degrees(angle) => in_degrees(self.written(angle)?),
+            Node::Measurement(number, unit) => {
+                Expr::vector(self.written(number)?.components().iter().map(|part| unit.times(part)).collect())
+            }
             Node::Rate(inner) => self.written(inner)?.rate(),
             Node::Initial(inner) => self.written(inner)?.initial(),
             Node::Present(inner) => self.written(inner)?,
@@ -32,16 +38,24 @@ impl Builder<'_> {
             Node::Vector(parts) => Expr::vector(self.all_written(parts)?),
             Node::Norm(inner) => shown(Written::Norm(self.written(inner)?)),
             Node::Call(function, arguments) => Expr::new(Kind::Call(*function, self.all_written(arguments)?)),
-            Node::Unspecified { function, order, argument } => {
-                let (name, argument) = (self.function_name(function)?, self.written(argument)?);
-                Expr::new(Kind::Unspecified { name, order: *order, argument })
+            Node::Unspecified { function, order, arguments } => {
+                let (name, arguments) = (self.function_name(function, arguments.len())?, self.all_written(arguments)?);
+                Expr::new(Kind::Unspecified { name, orders: vec![*order; arguments.len()], arguments })
             }
+            Node::Builtin(crate::resolve::Builtin::Infinity, _) => Expr::infinity(),
+            Node::Builtin(crate::resolve::Builtin::Function(function), arguments) if !arguments.is_empty() => {
+                Expr::new(Kind::Call(*function, self.all_written(arguments)?))
+            }
+            Node::Builtin(crate::resolve::Builtin::Where, all) => {
+                shown(Written::Where(self.written(&all[0])?, self.all_written(&all[1..])?))
+            }
+            Node::Guess(unknown, guess) => self.written_relation(unknown, Relation::About, guess)?,
             Node::Builtin(builtin, arguments) => {
                 shown(Written::Call(Name::new(builtin.name()), self.all_written(arguments)?))
             }
             Node::Equation(left, right) => self.written_relation(left, Relation::Equal, right)?,
             Node::Series { index, from, to, term } => {
-                Expr::sum(self.series(index, (from, to), |builder, _| builder.written(term))?)
+                Expr::sum(self.series(index, (from, to), |lowerer, _| lowerer.written(term))?)
             }
         })
     }

@@ -1,54 +1,37 @@
-//! The chart: its coordinates, and every other coordinate in terms of them.
+//! The chart: every other coordinate in terms of its own.
 
 use rustc_hash::FxHashMap;
 
-use super::allowed::Slot;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::expr::{Expr, Kind, Name, Relation};
-use crate::model::builder::{Builder, Outcome, Stop, advise, refuse};
+use crate::expr::{Expr, Kind, Name};
 use crate::model::facts::Uses;
-use crate::model::scope::Role;
-use crate::model::{Chart, Coordinate, Placement};
+use crate::model::lower::{Lowerer, Slot};
+use crate::model::system::Placement;
+use crate::resolve::{Comparison, File, Outcome, Role, Stop, advise, refuse};
 use crate::syntax::limits::DEPTH;
-use crate::syntax::{Chain, Form};
 
-type Placements = FxHashMap<Name, Placement>;
+/// The equations of all `chart` statements, as written.
+#[derive(Default)]
+pub struct Placements {
+    all: FxHashMap<Name, Placement>,
+    has_failed: bool,
+}
 
-impl Builder<'_> {
-    pub fn lower_chart(&mut self) {
-        let mut chart: Option<Chart> = None;
-        let mut placements = Placements::default();
-        let mut complete = self.scope.doubtful.is_empty();
-        self.each(|builder, statement| {
-            let Form::Chart(coordinates, chains) = &statement.form else { return Ok(()) };
-            let chart =
-                chart.get_or_insert(Chart { coordinates: Vec::new(), placements: Vec::new(), span: statement.span });
-            for chain in chains {
-                complete &= builder.attempt(|builder| builder.placement(chain, &mut placements)).is_some();
-            }
-            for declared in coordinates {
-                let (name, span) = (builder.label_name(&declared.label)?, declared.label.span);
-                chart.coordinates.push(Coordinate { name, unit: None, force_unit: None, span });
-            }
-            Ok(())
-        });
-        let Some(mut chart) = chart else { return };
-        if complete && !self.exhausted() {
-            chart.placements = self.attempt(|builder| builder.written_out(&placements, chart.span)).unwrap_or_default();
+impl Placements {
+    pub fn add(&mut self, lowerer: &mut Lowerer, equations: &[Option<Comparison>]) {
+        for equation in equations {
+            let added =
+                equation.as_ref().and_then(|equation| lowerer.attempt(|lowerer| self.add_one(lowerer, equation)));
+            self.has_failed |= added.is_none();
         }
-        self.system.chart = Some(chart);
     }
 
-    fn placement(&mut self, chain: &Chain, placements: &mut Placements) -> Outcome<()> {
-        let [(Relation::Equal, right)] = &chain.rest[..] else {
-            return advise("a chart is made of equations", chain.span, "give each coordinate as in `x = l sin θ`");
-        };
-        let (left, right) = self.read_both(&chain.first, right)?;
-        let (targets, values) = self.sides(&left, &right)?;
-        self.check_slot(Slot::geometric("a chart").and(Uses::CHART), values.parts(), right.span)?;
+    fn add_one(&mut self, lowerer: &mut Lowerer, Comparison { left, right, span, .. }: &Comparison) -> Outcome<()> {
+        let (targets, values) = lowerer.sides(left, right)?;
+        lowerer.check_terms(Slot::geometric("a chart").and(Uses::CHART), values.parts(), &[right])?;
         for (target, value) in targets.parts().iter().zip(values.parts()).filter(|(target, value)| target != value) {
             let name = match target.as_symbol() {
-                Some(name) if self.mechanism.chart_names.contains_key(name) => {
+                Some(name) if lowerer.file.declarations.is_in_chart(name) => {
                     let message = format!("`{name}` is a coordinate of the chart, so the chart cannot also place it");
                     return advise(
                         message,
@@ -56,43 +39,49 @@ impl Builder<'_> {
                         "the equations give the other coordinates in terms of the chart's",
                     );
                 }
-                Some(name) if self.scope.role(name) == Some(Role::Coordinate) => name,
+                Some(name) if lowerer.role(name) == Some(Role::Coordinate) => name,
                 _ => {
                     return refuse(
-                        format!("a chart places coordinates, and `{}` is not one", self.quote(left.span)),
+                        format!("a chart places coordinates, and `{}` is not one", lowerer.quote(left.span)),
                         left.span,
                     );
                 }
             };
-            let placement = Placement { coordinate: name.clone(), value: value.clone(), span: chain.span };
-            if let Some(first) = placements.insert(name.clone(), placement) {
-                let error = Diagnostic::input(format!("the chart places `{name}` twice")).at(chain.span);
+            let placement = Placement { coordinate: name.clone(), value: value.clone(), span: *span };
+            if let Some(first) = self.all.insert(name.clone(), placement) {
+                let error = Diagnostic::input(format!("the chart places `{name}` twice")).at(*span);
                 return Err(error.label(first.span, "first placed here").into());
             }
         }
         Ok(())
     }
 
-    /// In the order of the model's coordinates, and with no placed coordinate left in any value.
-    fn written_out(&mut self, placements: &Placements, span: Span) -> Outcome<Vec<Placement>> {
-        let names = self.system.coordinates.iter().map(|coordinate| coordinate.name.clone());
-        let placed: Vec<_> = names.filter(|name| !self.mechanism.chart_names.contains_key(name)).collect();
-        let missing: Vec<_> = placed
+    /// The coordinates that no statement lists or places.
+    pub fn left_out<'a>(&self, file: &'a File) -> impl Iterator<Item = &'a Name> {
+        file.declarations
+            .coordinates
             .iter()
-            .filter(|name| !placements.contains_key(name))
-            .take(8)
-            .map(|name| format!("`{name}`"))
-            .collect();
-        if !missing.is_empty() {
-            let hint = "give each other coordinate in terms of the chart's, or list it before the colon to keep it";
-            return advise(format!("the chart leaves out {}", missing.join(", ")), span, hint);
+            .filter(|name| !file.declarations.is_in_chart(name) && !self.all.contains_key(name))
+    }
+
+    /// In the order of the model's coordinates, and with no placed coordinate left in any value.
+    pub fn written_out(&self, lowerer: &mut Lowerer) -> Outcome<Vec<Placement>> {
+        let file = lowerer.file;
+        if self.has_failed || !file.symbols.is_whole() || lowerer.log.is_exhausted() {
+            return Err(Stop::Reported);
         }
-        let mut expansion = Expansion { placements, done: FxHashMap::default(), depth: 0 };
+        let placed = || file.declarations.coordinates.iter().filter(|name| self.all.contains_key(name));
+        let missing: Vec<_> = self.left_out(file).take(8).map(|name| format!("`{name}`")).collect();
+        if !missing.is_empty() && !file.declarations.chart.as_ref().is_some_and(|chart| chart.allows_dependents) {
+            let hint = "give each other coordinate in terms of the chart's, or list it before the colon to keep it";
+            return advise(format!("the chart leaves out {}", missing.join(", ")), lowerer.instance.span, hint);
+        }
+        let mut expansion = Expansion { placements: &self.all, done: FxHashMap::default(), depth: 0 };
         let mut written = Vec::new();
-        for name in placed {
-            let placement = &placements[&name];
-            let value = expansion.of(&Expr::symbol(&name), placement.span)?;
-            DEPTH.check(self.facts(&value).depth, placement.span)?;
+        for name in placed() {
+            let placement = &self.all[name];
+            let value = expansion.of(&Expr::symbol(name), placement.span)?;
+            DEPTH.check(lowerer.memory.facts.of(&value).depth, placement.span)?;
             written.push(Placement { value, ..placement.clone() });
         }
         Ok(written)
@@ -100,7 +89,7 @@ impl Builder<'_> {
 }
 
 struct Expansion<'a> {
-    placements: &'a Placements,
+    placements: &'a FxHashMap<Name, Placement>,
     /// `None` while a node is being expanded.
     done: FxHashMap<Expr, Option<Expr>>,
     depth: usize,

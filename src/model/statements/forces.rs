@@ -1,108 +1,128 @@
-//! Energies and applied loads.
+//! Gravity, energies and applied loads.
 
-use rustc_hash::FxHashMap;
-
-use super::allowed::Slot;
-use crate::diagnostic::Span;
 use crate::expr::Expr;
-use crate::model::builder::{Builder, Outcome, advise, refuse};
-use crate::model::facts::Uses;
-use crate::model::lower::{Applied, Value};
-use crate::model::read::Tree;
-use crate::model::{Load, Seat, Shape, Term};
-use crate::syntax::{Form, Run, Statement};
+use crate::model::facts::{Degree, Uses};
+use crate::model::lower::{Lowerer, Slot, Type, Value};
+use crate::model::system::{Body, Load, LoadTarget, Shape, Term};
+use crate::resolve::{Node, Outcome, Stop, Tree, advise, refuse};
 
-impl Builder<'_> {
-    pub fn force_statement(&mut self, statement: &Statement) -> Outcome<()> {
-        let span = statement.span;
-        match &statement.form {
-            Form::Gravity(run) => self.gravity(run)?,
-            Form::Kinetic(run) => {
-                let value = self.scalar_in(Slot::geometric("kinetic energy").and(Uses::SPEED), run)?;
-                self.system.kinetic.push(Term { value, span });
-            }
-            Form::Potential(run) => {
-                let instead = Some("apply a force that depends on speeds with `force on …: …`, or use `dissipation`");
-                let value = self.scalar_in(Slot { instead, ..Slot::geometric("a potential") }, run)?;
-                self.add_energy(&value, false);
-                self.system.potential.push(Term { value, span });
-            }
-            Form::Dissipation(run) => {
-                let value = self.scalar_in(Slot::geometric("a dissipation function").and(Uses::SPEED), run)?;
-                self.add_energy(&value, true);
-                self.system.dissipation.push(Term { value, span });
-            }
-            Form::Force { on, value } => self.force(on, value, span)?,
-            Form::Torque { on, value } => self.torque(on, value, span)?,
-            Form::Assume(chains) => {
-                for chain in chains {
-                    self.attempt(|builder| builder.assumption(chain));
-                }
-            }
-            _ => {}
-        }
-        Ok(())
+pub fn gravity(lowerer: &mut Lowerer, tree: &Tree) -> Outcome<Vec<Expr>> {
+    let field = lowerer.value_in(Slot::constant("gravity, a uniform field,").and(Uses::TIME), tree)?;
+    if lowerer.file.declarations.bodies.is_empty() && lowerer.file.symbols.is_whole() {
+        return advise(
+            "there is no particle or body for gravity to act on",
+            tree.span,
+            "write its `potential` instead",
+        );
     }
-
-    fn add_energy(&mut self, value: &Expr, by_speed: bool) {
-        let (place, weights) = (value.clone().into(), Expr::number(-1).into());
-        self.mechanism.applied.push(Applied { place, weights, by_speed, statement: self.current });
-    }
-
-    fn force(&mut self, on: &Run, value: &Run, span: Span) -> Outcome<()> {
-        let (on, value) = self.read_both(on, value)?;
-        let place = self.value_in(Slot::geometric("the place of a force"), &on)?;
-        let moves = place.parts().iter().any(|part| self.uses(part).any(Uses::COORDINATE));
-        if !moves && !self.system.bodies.iter().any(|body| body.position == place.parts()) {
-            let message = format!("a force on `{}` can do no work, since no coordinate moves it", self.quote(on.span));
-            return advise(message, on.span, "apply it to a particle, a body, a `point(…)` or a coordinate");
-        }
-        let weights = self.load(Seat::Place(place.parts().to_vec()), (&on, &value), "a force", span)?;
-        self.mechanism.applied.push(Applied { place, weights, by_speed: false, statement: self.current });
-        Ok(())
-    }
-
-    fn torque(&mut self, on: &Run, value: &Run, span: Span) -> Outcome<()> {
-        let (on, value) = self.read_both(on, value)?;
-        if self.named_body(&on)?.is_none() && !self.lower(&on)?.is_vector() {
-            let angle = self.quote(on.span);
-            return advise(
-                "a torque acts on a body",
-                on.span,
-                format!("for a torque along an angle, write `force on {angle}: …`"),
-            );
-        }
-        let (place, body) = self.rigid_body(&on)?;
-        let seat = match body.shape {
-            Shape::Planar { angle, .. } => Seat::Place(vec![angle]),
-            _ => Seat::Rotation(place),
+    let dimension = lowerer.memory.space.dimension.ok_or(Stop::Reported)?;
+    let field =
+        match field {
+            Value::Scalar(_) if dimension > 1 && matches!(tree.node, Node::Negated(_)) => {
+                let hint = format!("write `gravity {}`", lowerer.quote(tree.unsigned().span));
+                return advise(
+                    "a scalar gravity points down the last axis already, so this would point up",
+                    tree.span,
+                    hint,
+                );
+            }
+            Value::Scalar(size) if dimension > 1 => Value::from_fn(Type::Vector(dimension), |axis| {
+                if axis + 1 == dimension { -size.clone() } else { Expr::number(0) }
+            }),
+            field => field,
         };
-        self.load(seat, (&on, &value), "a torque", span).map(drop)
+    if field.ty() != Type::in_space(dimension) {
+        let example = ["gravity -g", "gravity (0, -g)", "gravity (0, 0, -g)"][dimension - 1];
+        let message = format!("gravity is {}, but positions have {dimension}", field.ty());
+        return advise(message, tree.span, format!("write it as `{example}`"));
     }
+    if !lowerer.system.gravity.is_empty() {
+        return advise("gravity is given twice", tree.span, "add the fields in one statement");
+    }
+    lowerer.memory.units.gravity = tree.span;
+    Ok(field.parts().to_vec())
+}
 
-    fn load(&mut self, seat: Seat, (on, tree): (&Tree, &Tree), what: &'static str, span: Span) -> Outcome<Value> {
-        let length = if let Seat::Place(place) = &seat { place.len() } else { 3 };
-        let value = self.value_in(Slot::geometric(what).and(Uses::SPEED | Uses::MULTIPLIER), tree)?.widened(length);
-        if value.len() != length {
-            let wanted = if length == 1 { "a scalar".to_owned() } else { format!("a vector of {length} components") };
-            return refuse(
-                format!("{what} on `{}` is {wanted}, but this is {}", self.quote(on.span), value.shape()),
-                tree.span,
-            );
-        }
-        for part in value.parts() {
-            match self.degree(part, Uses::MULTIPLIER, &mut FxHashMap::default()) {
-                0 => {}
-                1 => self.mechanism.has_friction = true,
-                _ => {
-                    let hint =
-                        "write `normal(…)` or `-normal(…)`, whichever is positive, outside any function or power";
-                    return advise(format!("{what} must be linear in the reactions"), tree.span, hint);
-                }
+pub fn kinetic(lowerer: &mut Lowerer, tree: &Tree) -> Outcome<Term> {
+    let value = lowerer.scalar_in(Slot::geometric("kinetic energy").and(Uses::SPEED), tree)?;
+    Ok(Term { by_name: value.clone(), value, span: lowerer.instance.span })
+}
+
+pub fn lagrangian(lowerer: &mut Lowerer, tree: &Tree) -> Outcome<Term> {
+    let value = lowerer.scalar_in(Slot::geometric("a Lagrangian").and(Uses::SPEED), tree)?;
+    Ok(Term { by_name: value.clone(), value, span: lowerer.instance.span })
+}
+
+pub fn potential(lowerer: &mut Lowerer, tree: &Tree) -> Outcome<Term> {
+    let instead = Some("apply a force that depends on speeds with `force on …: …`, or use `dissipation`");
+    term(lowerer, Slot { instead, ..Slot::geometric("a potential") }, tree)
+}
+
+pub fn dissipation(lowerer: &mut Lowerer, tree: &Tree) -> Outcome<Term> {
+    term(lowerer, Slot::geometric("a dissipation function").and(Uses::SPEED), tree)
+}
+
+fn term(lowerer: &mut Lowerer, slot: Slot, tree: &Tree) -> Outcome<Term> {
+    let value = lowerer.scalar_in(slot, tree)?;
+    let by_name = lowerer.by_name(&value.clone().into(), |lowerer| lowerer.lower(tree))?.into_expr();
+    Ok(Term { value, by_name, span: lowerer.instance.span })
+}
+
+pub fn force(lowerer: &mut Lowerer, on: &Tree, value: &Tree) -> Outcome<Load> {
+    let point = lowerer.value_in(Slot::geometric("the place of a force"), on)?;
+    let moves = lowerer.uses_of(point.parts()).any(Uses::COORDINATE);
+    if !moves && !lowerer.system.bodies.iter().any(|body| body.position == point.parts()) {
+        let message = format!("a force on `{}` can do no work, since no coordinate moves it", lowerer.quote(on.span));
+        return advise(message, on.span, "apply it to a particle, a body, a `point(…)` or a coordinate");
+    }
+    let mut by_name = lowerer.by_name(&point, |lowerer| lowerer.lower(on))?.parts().to_vec();
+    let is_its_angle =
+        |body: &Body| matches!((&body.shape, &by_name[..]), (Shape::Planar { angle, .. }, [on]) if angle == on);
+    if lowerer.system.bodies.iter().any(is_its_angle) {
+        by_name.clear();
+    }
+    load(lowerer, LoadTarget::Position(point.parts().to_vec()), by_name, (on, value), "a force")
+}
+
+pub fn torque(lowerer: &mut Lowerer, on: &Tree, value: &Tree) -> Outcome<Load> {
+    if lowerer.named_body(on)?.is_none() && lowerer.lower(on)?.is_scalar() {
+        let hint = format!("for a torque along an angle, write `force on {}: …`", lowerer.quote(on.span));
+        return advise("a torque acts on a body", on.span, hint);
+    }
+    let attitude = lowerer.axes(on)?.attitude;
+    let along = match attitude.angle() {
+        Some(angle) => LoadTarget::Position(vec![angle.clone()]),
+        None => LoadTarget::Rotation(attitude.turns),
+    };
+    load(lowerer, along, Vec::new(), (on, value), "a torque")
+}
+
+fn load(
+    lowerer: &mut Lowerer,
+    along: LoadTarget,
+    by_name: Vec<Expr>,
+    (on, tree): (&Tree, &Tree),
+    what: &'static str,
+) -> Outcome<Load> {
+    let wanted = Type::in_space(if let LoadTarget::Position(point) = &along { point.len() } else { 3 });
+    let value = lowerer.value_in(Slot::geometric(what).and(Uses::SPEED | Uses::MULTIPLIER), tree)?.widened(wanted);
+    if value.ty() != wanted {
+        return refuse(
+            format!("{what} on `{}` is {wanted}, but this is {}", lowerer.quote(on.span), value.ty()),
+            tree.span,
+        );
+    }
+    for part in value.parts() {
+        match lowerer.memory.facts.degree(part, Uses::MULTIPLIER) {
+            Degree::Constant => {}
+            Degree::Linear => lowerer.memory.facts.has_friction = true,
+            Degree::Nonlinear => {
+                let hint = "write `normal(…)` or `-normal(…)`, whichever is positive, outside any function or power";
+                let span = lowerer.nonlinear_term(&[tree], Uses::MULTIPLIER).unwrap_or(tree.span);
+                return advise(format!("{what} must be linear in the reactions"), span, hint);
             }
         }
-        let written = (self.written(on)?, self.written(tree)?);
-        self.system.loads.push(Load { on: seat, value: value.parts().to_vec(), written, span });
-        Ok(value)
     }
+    let written = (lowerer.written(on)?, lowerer.written(tree)?);
+    Ok(Load { on: along, by_name, value: value.parts().to_vec(), written, span: lowerer.instance.span })
 }

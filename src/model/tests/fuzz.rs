@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{build, files, with_deep_stack};
-use crate::model::read::Builtin;
+use crate::resolve::Builtin;
 use crate::syntax::{KEYWORDS, decode};
 
 const FRAGMENTS: &str = "\

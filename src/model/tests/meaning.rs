@@ -1,6 +1,7 @@
 //! What expressions and statements are read as.
 
-use crate::expr::{Expr, Frame, Kind, Name, Quantity};
+use crate::expr::quantity::{Reactions, Subject};
+use crate::expr::{Expr, Frame, Kind, Name};
 use crate::model::{Assertion, System, Target, build, read_expression};
 
 const NAMES: &str = "
@@ -136,7 +137,9 @@ fn vectors_are_taken_apart() {
 
 #[test]
 fn a_prime_on_a_function_is_by_its_argument_and_after_it_by_time() {
-    let f = |order| Expr::new(Kind::Unspecified { name: Name::new("f"), order, argument: symbol("x") });
+    let f = |order| {
+        Expr::new(Kind::Unspecified { name: Name::new("f"), orders: vec![order], arguments: vec![symbol("x")] })
+    };
     assert_eq!(read("f''(x)"), f(2));
     assert_eq!(read("f(x)'"), f(0).rate());
 }
@@ -202,10 +205,10 @@ fn a_derivative_goes_through_the_chart_in_questions_alone() {
 }
 
 #[test]
-fn a_reaction_has_a_term_for_each_constraint_that_touches_it() {
-    let system = system("coord x, y\nconstraint a: x = 0\nconstraint b: y = 0\nderive reaction(y)");
-    let term = Expr::quantity(Quantity::Multiplier(1)) * Expr::quantity(Quantity::Jacobian(1, Name::new("y")));
-    assert_eq!(system.questions[0].value, term);
+fn a_quantity_stays_a_node_with_typed_arguments() {
+    let system = system("coord x, y\nconstraint a: x = 0\nconstraint b: y = 0\nderive reaction(b, y)");
+    let reaction = Reactions::Reaction { of: Some(vec![1.into()]), on: Subject::Coordinate(Name::new("y")) };
+    assert_eq!(system.questions[0].value, Expr::quantity(reaction));
 }
 
 #[test]
@@ -226,4 +229,16 @@ fn a_long_chain_of_values_is_no_circle() {
     let chain = "coord x\nparam k[2001]\nfor i in 1..2000 { param k[i]; case c: k[i] = k[i + 1] }";
     assert_eq!(system(chain).cases[0].given.0.len(), 2000);
     assert!(build(&format!("{chain}\ncase c: k[2001] = k[1]"), &[]).unwrap_err()[0].message.contains("circle"));
+}
+
+#[test]
+fn a_matrix_has_rows_entries_and_products() {
+    let model = "coord x, y\nlet A = ((x, 2), (3, y))\nderive ";
+    let value = |text: &str| build(&format!("{model}{text}"), &[]).map(|system| system.questions[0].value.clone());
+    assert_eq!(value("A[2]"), value("(3, y)"));
+    assert_eq!(value("A (1, 0)"), value("(x, 3)"));
+    assert_eq!(value("A[1, 2] A[2][2]"), value("2 y"));
+    for misuse in ["A + 1", "A (1, 0, 0)", "A^2", "sin(A)", "A[3]", "((1, 2), 3)"] {
+        assert!(value(misuse).is_err(), "{misuse}");
+    }
 }

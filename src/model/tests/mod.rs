@@ -4,6 +4,7 @@ mod fuzz;
 mod meaning;
 mod pasted;
 mod units;
+mod warnings;
 
 use std::path::{Path, PathBuf};
 
@@ -63,15 +64,29 @@ fn the_listed_limits_are_the_real_ones() {
 
 #[test]
 fn the_editor_grammar_knows_every_word() {
-    let grammar: serde_json::Value =
-        serde_json::from_str(include_str!("../../../editors/cons.tmLanguage.json")).unwrap();
-    let lists = |rule: &str, word: &str| {
-        let pattern = grammar["repository"][rule]["match"].as_str().unwrap();
-        assert!(pattern.split(['(', '|', ')', ':']).any(|known| known == word), "the rule {rule} lacks {word}");
-    };
-    crate::syntax::KEYWORDS.iter().for_each(|(keyword, _)| lists("statement", keyword));
-    crate::expr::Function::ALL.iter().for_each(|(_, name)| lists("function", name));
-    super::read::Builtin::all().for_each(|builtin| lists("quantity", builtin.name()));
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/editors/cons.tmLanguage.json");
+    let stored = std::fs::read_to_string(path).unwrap();
+    let lists: [(&str, Vec<&str>); 3] = [
+        ("(system|", crate::syntax::KEYWORDS.iter().map(|(keyword, _)| *keyword).collect()),
+        ("(atan2|", crate::expr::Function::ALL.iter().map(|(_, name)| *name).collect()),
+        ("(diff|", crate::resolve::Builtin::all().map(|builtin| builtin.name()).collect()),
+    ];
+    let mut text = stored.clone();
+    for (opening, words) in lists {
+        let start = text.find(opening).unwrap() + 1;
+        let end = start + text[start..].find(')').unwrap();
+        let missing: String = words
+            .iter()
+            .filter(|word| !text[start..end].split('|').any(|own| own == **word))
+            .flat_map(|word| ["|", word])
+            .collect();
+        text.insert_str(end, &missing);
+    }
+    if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
+        std::fs::write(path, text).unwrap();
+    } else {
+        assert!(text == stored, "the grammar lacks some words: run this test with INSTA_UPDATE=always");
+    }
 }
 
 #[test]

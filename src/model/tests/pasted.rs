@@ -3,7 +3,7 @@
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::model::{NotePiece, build};
+use crate::model::{ItemKind, NotePiece, build};
 use crate::syntax::decode;
 
 const CLEAN: &str = r#"system "Pendule élémentaire"
@@ -30,7 +30,8 @@ fn system(bytes: &[u8]) -> Value {
             _ => {}
         }
     }
-    let system = build(&decode(bytes).unwrap(), &[]).unwrap();
+    // The incidence follows from the rest, and JSON cannot hold its keys.
+    let system = crate::model::System { incidence: Default::default(), ..build(&decode(bytes).unwrap(), &[]).unwrap() };
     let mut value = crate::expr::sharing(|| serde_json::to_value(system)).unwrap();
     strip(&mut value);
     value
@@ -76,7 +77,6 @@ fn a_string_keeps_what_was_typed() {
     let system = build(concat!(r#"system "50% of "it" # 1 – \input" # title"#, "\ncoord x"), &[]).unwrap();
     assert_eq!(system.title.unwrap(), r#"50% of "it" # 1 – \input"#);
     let system = build("coord x\nnote \"\\input{a b} {{set}} {x}\"", &[]).unwrap();
-    assert!(
-        matches!(&system.notes[0].pieces[..], [NotePiece::Text(text), NotePiece::Maths(_)] if text == "\\input{a b} {set} ")
-    );
+    let ItemKind::Note(pieces) = &system.handout.items[0].kind else { panic!("it is a note") };
+    assert!(matches!(&pieces[..], [NotePiece::Text(text), NotePiece::Maths(_)] if text == "\\input{a b} {set} "));
 }

@@ -69,7 +69,14 @@ fn a_file_without_units_is_not_checked() {
 fn numbers_stand_for_parameters_only_under_data() {
     assert!(build(&format!("{PENDULUM}expect tension(rod) = 30 cos θ - 10 where data"), &[]).is_ok());
     assert!(build(&format!("{PENDULUM}expect tension(rod) = 30 cos θ - 10"), &[]).is_err());
-    assert!(build(&format!("{PENDULUM}expect tension(rod) = 2 m where data"), &[]).is_err());
+    assert!(build(&format!("{PENDULUM}expect tension(rod) = 2 m where l = 1"), &[]).is_err());
+    for claim in [
+        "θ'' = -g sin θ where l = 1",
+        "tension(rod) = m g cos θ + m θ'^2 where l = 1",
+        "θ = 0 where l = 1, θ' = sqrt(g)",
+    ] {
+        assert!(build(&format!("{PENDULUM}expect {claim}"), &[]).is_ok(), "{claim}");
+    }
 }
 
 #[test]

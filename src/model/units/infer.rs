@@ -1,24 +1,31 @@
 //! The dimension of an expression, and the errors where its parts do not agree.
 
+use index_vec::IndexVec;
 use rug::Rational;
 use rustc_hash::FxHashMap;
 
-use super::dimension::{Dimension, Unknowns};
-use super::notation::unit_text;
+use super::record::UnitRecord;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::expr::{Expr, Function, Kind, Name, Quantity};
-use crate::model::ConstraintKind;
-use crate::model::builder::Builder;
-use crate::model::facts::Uses;
+use crate::expr::quantity::{Argument, Calculus, Roots, Subject, UnitRule, Variation};
+use crate::expr::{ConstraintId, Expr, Function, Kind, Name, Quantity};
+use crate::model::facts::{FactCache, Uses};
+use crate::model::system::{ConstraintKind, System};
+use crate::syntax::limits::ERRORS;
+use crate::units::{Dimension, Unknowns, dimension_of, unit_text};
 
 /// `None` suits any unit: it is that of a zero, and of whatever had an error.
 pub type Found = Option<Dimension>;
 
-pub struct Inference<'a, 'b> {
-    pub builder: &'b mut Builder<'a>,
+pub struct Inference<'a> {
+    pub record: &'a UnitRecord,
+    pub facts: &'a mut FactCache,
+    rows: IndexVec<ConstraintId, (Expr, ConstraintKind)>,
     pub unknowns: Unknowns,
     /// The statement in hand.
-    pub place: Span,
+    pub statement: Span,
+    pub errors: Vec<Diagnostic>,
+    /// Of the parameters that have numbers just now. Any power of them may be missing, since a number stands for it.
+    absorbed: Vec<Dimension>,
     names: FxHashMap<Name, Dimension>,
     known: FxHashMap<Expr, Found>,
 }
@@ -28,15 +35,43 @@ pub fn argument_of(function: &Name) -> Name {
     Name::subscripted("·", function)
 }
 
-impl<'a, 'b> Inference<'a, 'b> {
-    pub fn new(builder: &'b mut Builder<'a>) -> Self {
-        let names =
-            builder.units.declared.iter().map(|(name, (dimension, _))| (name.clone(), dimension.clone())).collect();
-        Self { builder, unknowns: Unknowns::default(), place: Span::default(), names, known: FxHashMap::default() }
+impl<'a> Inference<'a> {
+    pub fn new(system: &System, record: &'a UnitRecord, facts: &'a mut FactCache) -> Self {
+        Self {
+            record,
+            facts,
+            rows: system.constraints.iter().map(|row| (row.function.clone(), row.kind)).collect(),
+            unknowns: Unknowns::default(),
+            statement: Span::default(),
+            errors: Vec::new(),
+            absorbed: Vec::new(),
+            names: record.declared.iter().map(|(name, unit)| (name.clone(), unit.dimension.clone())).collect(),
+            known: FxHashMap::default(),
+        }
     }
 
     pub fn of_name(&mut self, name: &Name) -> Dimension {
         self.names.entry(name.clone()).or_insert_with(|| self.unknowns.fresh()).clone()
+    }
+
+    /// Checks what is written for these parameters having numbers, as `-g sin θ` may be for `l = 1`.
+    pub fn with_numbers(&mut self, parameters: &[Name], check: impl FnOnce(&mut Self)) {
+        if parameters.is_empty() {
+            return check(self);
+        }
+        for name in parameters {
+            let dimension = self.of_name(name);
+            let rest = self.unknowns.resolve(&dimension).known_part().modulo(&self.absorbed);
+            self.absorbed.extend((rest != Dimension::pure()).then_some(rest));
+        }
+        let known = std::mem::take(&mut self.known);
+        check(self);
+        (self.known, self.absorbed) = (known, Vec::new());
+    }
+
+    fn agree(&mut self, a: &Dimension, b: &Dimension) -> bool {
+        self.unknowns.equate(a, b)
+            || self.unknowns.resolve(&(a.clone() / b.clone())).modulo(&self.absorbed) == Dimension::pure()
     }
 
     pub fn of(&mut self, expr: &Expr) -> Found {
@@ -65,17 +100,31 @@ impl<'a, 'b> Inference<'a, 'b> {
             }
             Kind::Power(base, exponent) => self.of_power(base, exponent),
             Kind::Call(function, arguments) => self.of_call(*function, arguments, expr),
-            Kind::Unspecified { name, order, argument } => {
-                let taken = self.of_name(&argument_of(name));
-                if !self.is_bare(argument) {
-                    self.require(argument, &taken, &format!("the argument of `{name}`"));
+            Kind::Unspecified { name, orders, arguments } => {
+                let mut dimension = self.of_name(name);
+                for (index, (argument, order)) in arguments.iter().zip(orders).enumerate() {
+                    let taken = self.of_name(&(0..index).fold(argument_of(name), |own, _| argument_of(&own)));
+                    if !self.is_bare(argument) {
+                        self.require(argument, &taken, &format!("the argument of `{name}`"));
+                    }
+                    dimension = dimension / taken.pow(*order);
                 }
-                Some(self.of_name(name) / taken.pow(*order))
+                Some(dimension)
             }
             Kind::Rate(inner) => Some(self.of(inner)? / Dimension::time()),
             Kind::Initial(inner) | Kind::Named(_, inner) | Kind::Defined(_, inner) => self.of(inner),
-            Kind::Quantity(quantity) => self.of_quantity(quantity),
+            Kind::Quantity(_, crate::expr::quantity::LENGTH) => Some(Dimension::pure()),
+            Kind::Quantity(Quantity::Roots(Roots::Simultaneous { problem }), index) => {
+                problem.equations.iter().for_each(|own| self.compare(&own.left, &own.right));
+                self.of(&problem.unknowns[*index])
+            }
+            Kind::Quantity(
+                Quantity::Calculus(Calculus::Argmax { over: None, .. } | Calculus::Argmin { over: None, .. }),
+                _,
+            ) => Some(Dimension::time()),
+            Kind::Quantity(quantity, _) => self.of_quantity(quantity, expr),
             Kind::Vector(parts) => self.shared(parts.iter().collect()),
+            Kind::Measurement(own) => Some(dimension_of(&own.unit)),
             Kind::Written(_) => None,
         }
     }
@@ -83,7 +132,7 @@ impl<'a, 'b> Inference<'a, 'b> {
     /// A law such as `k x^n` leaves the unit of `x^n` open.
     fn of_power(&mut self, base: &Expr, exponent: &Expr) -> Found {
         let raised = self.of(base);
-        if let Some(power) = self.builder.rational(exponent) {
+        if let Some(power) = self.facts.rational(exponent) {
             return Some(raised?.pow(power));
         }
         self.require(exponent, &Dimension::pure(), "an exponent");
@@ -101,43 +150,64 @@ impl<'a, 'b> Inference<'a, 'b> {
         Some(Dimension::pure())
     }
 
-    fn of_quantity(&mut self, quantity: &Quantity) -> Found {
-        let (energy, time) = (Dimension::energy(), Dimension::time());
-        Some(match quantity {
-            Quantity::Kinetic | Quantity::Potential => energy,
-            Quantity::AngularVelocity { .. } => time.pow(-1),
-            Quantity::Mass(a, b) => energy * time.pow(2) / self.of_name(a) / self.of_name(b),
-            Quantity::Force(name) | Quantity::GeneralizedForce(name, _) => energy / self.of_name(name),
-            Quantity::Jacobian(row, name) => self.of_row(*row)? / self.of_name(name),
-            Quantity::Gram(a, b) => self.of_row(*a)? * self.of_row(*b)? / energy / time.pow(2),
-            Quantity::Pull(row) => self.of_row(*row)? / time.pow(2),
-            Quantity::Multiplier(row) => energy / self.of_row(*row)?,
-            Quantity::Steepness { squares, .. } => {
-                self.shared(squares.iter().map(|(_, square)| square).collect())?.pow(Rational::from((1, 2)))
+    fn of_quantity(&mut self, quantity: &Quantity, node: &Expr) -> Found {
+        let UnitRule { joules, metres, seconds, times, per, like, .. } = quantity.signature().unit;
+        let arguments = quantity.arguments();
+        if let Quantity::Roots(Roots::Equilibria) = quantity {
+            return None;
+        }
+        let found: Vec<Found> = arguments.iter().map(|argument| self.of_argument(argument)).collect();
+        let mut dimension =
+            Dimension::energy().pow(joules) * Dimension::of(&[0, metres]) * Dimension::time().pow(seconds);
+        if !like.is_empty() {
+            let parts: Vec<&Expr> = like.iter().flat_map(|index| arguments[*index].measured()).collect();
+            dimension = dimension * self.common(&parts, Some(node))?;
+        }
+        let dimension = times.iter().try_fold(dimension, |so_far, index| Some(so_far * found[*index].clone()?))?;
+        per.iter().try_fold(dimension, |so_far, index| Some(so_far / found[*index].clone()?))
+    }
+
+    fn of_argument(&mut self, argument: &Argument) -> Found {
+        match argument {
+            Argument::Body(_) | Argument::Subject(Subject::Body(_)) => Some(Dimension::of(&[0, 1])),
+            Argument::Constraint(row) => self.of_row(*row),
+            Argument::Coordinate(name)
+            | Argument::Subject(Subject::Coordinate(name))
+            | Argument::Variation(Variation { coordinate: name, .. }) => Some(self.of_name(name)),
+            Argument::Subjects(all) if all.is_empty() => Some(Dimension::of(&[0, 1])),
+            Argument::Subjects(all) => {
+                let all: Vec<_> =
+                    all.iter().filter_map(|one| self.of_argument(&Argument::Subject(one.clone()))).collect();
+                self.alike(&all)
             }
-            Quantity::Power => energy / time,
-            Quantity::Rank => Dimension::pure(),
-            Quantity::Solve { residual, unknown } => {
-                match residual.kind() {
-                    Kind::Sum(sides) if sides.len() == 2 => self.compare(&sides[0], &sides[1]),
-                    _ => drop(self.of(residual)),
+            Argument::Expansion(own) => {
+                if own.centre.infinite_side().is_none() {
+                    self.compare(&own.variable, &own.centre);
                 }
-                self.of(unknown)?
+                None
             }
-            Quantity::Mode { .. } => time.pow(-2),
-        })
+            Argument::End(_) => None,
+            Argument::Equation(equation) => {
+                self.compare(&equation.left, &equation.right);
+                None
+            }
+            _ => self.shared(argument.measured()),
+        }
     }
 
     /// That of G, or for a velocity constraint of G dt.
-    fn of_row(&mut self, row: usize) -> Found {
-        let constraint = &self.builder.system.constraints[row];
-        let (function, kind) = (constraint.function.clone(), constraint.kind);
+    fn of_row(&mut self, row: ConstraintId) -> Found {
+        let (function, kind) = self.rows[row].clone();
         Some(self.of(&function)? * Dimension::time().pow(i32::from(kind == ConstraintKind::Velocity)))
     }
 
     /// The dimension of these, if they happen to have one.
     fn shared(&mut self, parts: Vec<&Expr>) -> Found {
         let all: Vec<_> = parts.into_iter().filter_map(|part| self.of(part)).collect();
+        self.alike(&all)
+    }
+
+    fn alike(&mut self, all: &[Dimension]) -> Found {
         let all: Vec<_> = all.iter().map(|dimension| self.unknowns.resolve(dimension)).collect();
         all.first().filter(|first| all.iter().all(|other| other == *first)).cloned()
     }
@@ -146,10 +216,13 @@ impl<'a, 'b> Inference<'a, 'b> {
     fn common(&mut self, parts: &[&Expr], whole: Option<&Expr>) -> Found {
         let all: Vec<_> = parts.iter().filter_map(|part| Some((*part, self.of(part)?))).collect();
         let ((first, wanted), rest) = all.split_first()?;
-        let Some((other, found)) = rest.iter().find(|(_, found)| !self.unknowns.equate(wanted, found)) else {
+        let Some((other, found)) = rest.iter().find(|(_, found)| !self.agree(wanted, found)) else {
             return Some(wanted.clone());
         };
-        let within = whole.and_then(|whole| self.sighting(whole, self.place)).unwrap_or(self.place);
+        if self.is_full() {
+            return None;
+        }
+        let within = whole.and_then(|whole| self.sighting(whole, self.statement)).unwrap_or(self.statement);
         let one = self.sighting_within(first, within).unwrap_or(within);
         let later = self.sighting_within(other, Span { start: one.end, ..within });
         let two = later.or_else(|| self.sighting_within(other, within)).unwrap_or(within);
@@ -157,7 +230,7 @@ impl<'a, 'b> Inference<'a, 'b> {
         let error = Diagnostic::input(format!("the units do not agree: {wanted} against {found}"));
         let error = error.label(one, format!("in {wanted}")).label(two, format!("in {found}"));
         let error = self.explained(error, &[first, other]);
-        self.builder.report(error);
+        self.errors.push(error);
         None
     }
 
@@ -172,18 +245,30 @@ impl<'a, 'b> Inference<'a, 'b> {
     }
 
     pub fn require(&mut self, expr: &Expr, wanted: &Dimension, what: &str) {
-        let Some(found) = self.of(expr).filter(|found| !self.unknowns.equate(found, wanted)) else { return };
+        // Among numbers with units, a bare one is in SI.
+        if self.record.declared.is_empty() && self.record.has_measurements && self.is_bare(expr) {
+            return;
+        }
+        let Some(found) = self.of(expr).filter(|found| !self.agree(found, wanted)) else { return };
+        if self.is_full() {
+            return;
+        }
         let (wanted, found) = (self.text(wanted), self.text(&found));
         let rule = if wanted == "1" { "a pure number".to_owned() } else { format!("in {wanted}") };
         let fact = if found == "1" { "a pure number".to_owned() } else { format!("in {found}") };
-        let span = self.sighting(expr, self.place).unwrap_or(self.place);
+        let span = self.sighting(expr, self.statement).unwrap_or(self.statement);
         let error =
             self.explained(Diagnostic::input(format!("{what} must be {rule}, but this is {fact}")).at(span), &[expr]);
-        self.builder.report(error);
+        self.errors.push(error);
     }
 
-    fn is_bare(&mut self, expr: &Expr) -> bool {
-        self.builder.uses(expr) == Uses::NOTHING
+    /// No more errors will be shown, and finding their spans is slow.
+    fn is_full(&self) -> bool {
+        self.errors.len() >= 20 * ERRORS
+    }
+
+    pub fn is_bare(&mut self, expr: &Expr) -> bool {
+        self.facts.of(expr).uses == Uses::NOTHING
     }
 
     fn text(&mut self, dimension: &Dimension) -> String {
@@ -193,8 +278,21 @@ impl<'a, 'b> Inference<'a, 'b> {
     /// Adds the units of the names involved, since an inferred one may be the surprise.
     fn explained(&mut self, error: Diagnostic, parts: &[&Expr]) -> Diagnostic {
         if parts.iter().any(|part| self.is_bare(part)) {
-            return error.hint("a bare number has no unit: declare a parameter, and give its value in a `case`");
+            return error.hint("a bare number has no unit: write one after it, as in `2 [m]`, or declare a parameter");
         }
+        let is_undeclared = |(symbol, _): &&(String, (i32, i32))| {
+            symbol.chars().count() == 1 && !self.names.contains_key(&Name::new(symbol))
+        };
+        let mut measurements = Expr::nodes_of(parts.iter().copied()).into_iter().filter_map(|node| match node.kind() {
+            Kind::Measurement(own) if !["m", "s"].contains(&own.unit.0.last()?.0.as_str()) => {
+                own.unit.0.iter().find(is_undeclared)
+            }
+            _ => None,
+        });
+        let error = match measurements.next() {
+            Some((symbol, _)) => error.remark(format!("`{symbol}` is read as a unit here, since it is not declared")),
+            None => error,
+        };
         let names = Expr::nodes_of(parts.iter().copied()).into_iter().filter_map(Expr::as_symbol);
         let mut facts = Vec::new();
         for name in names.filter(|name| name.stem() != "·").take(6) {
@@ -208,7 +306,7 @@ impl<'a, 'b> Inference<'a, 'b> {
         if facts.is_empty() { error } else { error.remark(facts.join(", ")) }
     }
 
-    /// Where the expression was written: in this place if it stands there, else anywhere.
+    /// Where the expression was written: in this span if it stands there, else anywhere.
     fn sighting(&self, expr: &Expr, preferred: Span) -> Option<Span> {
         self.sighting_within(expr, preferred).or_else(|| match expr.kind() {
             Kind::Number(..) | Kind::Symbol(_) | Kind::Time => None,
@@ -218,8 +316,7 @@ impl<'a, 'b> Inference<'a, 'b> {
 
     fn sighting_within(&self, expr: &Expr, within: Span) -> Option<Span> {
         let inside = |span: &Span| within.start <= span.start && span.end <= within.end;
-        let find =
-            |wanted: &Expr| self.builder.units.sightings.iter().find(|(seen, span)| seen == wanted && inside(span));
+        let find = |wanted: &Expr| self.record.sightings.iter().find(|(seen, span)| seen == wanted && inside(span));
         find(expr).or_else(|| find(&-expr.clone())).map(|(_, span)| *span)
     }
 }

@@ -4,7 +4,8 @@ use super::Formulas;
 use crate::algebra::{Reader, Value};
 use crate::derivation::{Wanted, definitions};
 use crate::expr::Expr;
-use crate::present::{Presenter, guard};
+use crate::present::Presenter;
+use crate::present::finish::guard::{plain_with_stand_ins, reads_back};
 use crate::render;
 use crate::testing::{derived, on_engine};
 
@@ -22,7 +23,12 @@ fn printed(present: fn(&mut Presenter, &[Vec<Value>]) -> Expr, texts: Vec<&'stat
     on_engine(move || {
         let mut formulas = Formulas::of(FILE);
         let system = formulas.system.clone();
-        let print = |text| render::text(&present(&mut Presenter::new(&system), &formulas.values(text)), &system);
+        let print = |text| {
+            render::text(
+                &present(&mut Presenter::new(&system, &formulas.assumed.clone()), &formulas.values(text)),
+                &system,
+            )
+        };
         texts.into_iter().map(print).collect()
     })
 }
@@ -154,10 +160,10 @@ fn an_intermediate_has_one_name_that_the_file_does_not_use() {
         let mut formulas = Formulas::of(FILE);
         let system = formulas.system.clone();
         let mut value = |text| formulas.values(text).remove(0).remove(0);
-        let pivot = value("M + m sin(θ)^2").held("D");
-        let once = value("a + R").held("C");
+        let pivot = value("M + m sin(θ)^2").as_intermediate("D");
+        let once = value("a + R").as_intermediate("C");
         let first = &value("g").over(&pivot).unwrap() + &once;
-        let mut presenter = Presenter::new(&system);
+        let mut presenter = Presenter::new(&system, &formulas.assumed.clone());
         let forms = [presenter.scalar(&[first]), presenter.scalar(&[pivot.pow(2)])];
         assert_eq!(forms.each_ref().map(|form| render::text(form, &system)), ["R + a + g/H₁", "H₁²"]);
         let defined: Vec<_> = definitions(&forms).into_iter().map(|(_, form)| render::text(form, &system)).collect();
@@ -184,7 +190,7 @@ fn a_long_form_gets_intermediates() {
         let long = "((m g cos θ + k x sin φ + a θ'^2 sin ψ + F l y + R ω^2 X) cos α + M φ'^2 Y^3 cosh x + D₁ ψ'^2 sinh y + \
                     x'^2 exp(X) + y'^2 ln(a) + X'^2 atan(Y)) / (M l^2 + m a^2 sin^2 θ + k R^2 cos^2 φ + x^2 y^2 + X^4)";
         let values = formulas.values(long);
-        let form = Presenter::new(&formulas.system).vector(&values);
+        let form = Presenter::new(&formulas.system, &formulas.assumed.clone()).vector(&values);
         assert!(form.symbols() <= 56 && !definitions([&form]).is_empty(), "{form:?}");
         assert!((&formulas.read(&form).unwrap() - &values[0][0]).is_zero());
     });
@@ -196,10 +202,61 @@ fn the_guard_sees_a_wrong_form() {
         let mut formulas = Formulas::of(FILE);
         let values = formulas.values("m g sin(θ - φ)").remove(0);
         let (right, wrong) = (formulas.expr("m g sin(θ - φ)"), formulas.expr("m g sin(φ - θ)"));
-        let mut presenter = Presenter::new(&formulas.system);
+        let mut presenter = Presenter::new(&formulas.system, &formulas.assumed.clone());
         presenter.scalar(&values);
         let search = &mut presenter.searches[0];
-        let plain = search.plain(&values[0]);
-        assert_eq!([right, wrong, plain].map(|form| guard::holds(&form, &values, &search.leaves)), [true, false, true]);
+        let plain = plain_with_stand_ins(&values[0]);
+        assert_eq!(
+            [right, wrong, plain].map(|form| reads_back(
+                &form,
+                &values,
+                &search.rewriter.letters.symbols,
+                &formulas.assumed
+            )),
+            [true, false, true]
+        );
     });
+}
+
+#[test]
+fn like_terms_keep_their_own_denominators() {
+    assert_kept(&["M / (x − a)² + m / (a + x)²", "l / cos² θ + a / sin² θ"]);
+    // Terms that differ only in their divisors have no set order.
+    let three = "k / (x − X)² + k / (x − y)² + k / (y − X)²";
+    let shown = printed(|presenter, values| presenter.vector(values), vec![three]).remove(0);
+    assert!(shown.len() == three.len() && three.split(" + ").all(|term| shown.contains(term)), "{shown}");
+}
+
+#[test]
+fn a_constant_phase_stays_in_its_angle() {
+    assert_kept(&["m g sin(θ + π/4)", "k sin θ + m g l cos(θ − π/6)", "k sin²(θ + π/3)", "m g sin(θ + π/18)"]);
+}
+
+/// The first form of each result.
+fn results(source: &str) -> Vec<String> {
+    let (system, derivation) = derived(source, &Wanted::default());
+    derivation.answers.iter().map(|own| render::text(&own.forms[0].printed, &system)).collect()
+}
+
+#[test]
+fn a_decimal_of_the_model_stays_a_decimal() {
+    let source =
+        "param m, l\nparticle p: mass m, at (x, y)\ngravity 9.8\nforce on p: -0.3 p'\nconstraint rod: x^2 + y^2 = l^2
+        chart θ: p = l (sin θ, -cos θ)\nderive tension(rod)\nderive θ''\nderive kinetic";
+    assert_eq!(results(source), ["m (9.8 cos θ + l θ′²)", "−(9.8 sin θ / l + 0.3 θ′ / m)", "1/2 m l² θ′²"]);
+}
+
+#[test]
+fn a_decimal_of_the_model_stays_under_its_root() {
+    let source = "param l\nparticle p: mass 1, at l (sin θ, -cos θ)\ncoord θ\ngravity 9.8
+        derive √(modes(θ = 0)[1])\nderive 2 π / √(modes(θ = 0)[1])";
+    assert_eq!(results(source), ["√(9.8/l)", "2 π √(l/9.8)"]);
+}
+
+#[test]
+fn a_divisor_is_shortened_by_the_constraints() {
+    let sphere = "param m, l, h\nparticle p: mass m, at (x, y, z)\nconstraint ball: x^2 + y^2 + z^2 = l^2\n";
+    assert_eq!(results(&format!("{sphere}constraint flat: z = 0\nderive h / (l^2 - x^2)")), ["h / y²"]);
+    let section = results(&format!("{sphere}constraint cut: x + y + z = h\nderive multiplier(ball)"));
+    assert!(section[0].ends_with("(3 l² − h²))") || section[0].ends_with("/ (3 l² − h²)"), "{section:?}");
 }

@@ -2,33 +2,31 @@ mod forms;
 mod rewrites;
 mod textbook;
 
-use crate::algebra::{self, Reader, Role, Undefined, Value, Var};
+use crate::algebra::{self, Assumptions, Reader, SymbolKind, Undefined, Value, Var};
 use crate::diagnostic::Diagnostic;
 use crate::expr::{Expr, Kind};
 use crate::model::{self, System};
-
-/// In a test, a form that the guard refuses is a failure.
-pub fn reject(form: &Expr, values: &[Value]) {
-    panic!("{form:?} does not read back as {values:?}");
-}
 
 /// Reads formulas in the names of one file, with no mechanics.
 struct Formulas {
     source: String,
     system: System,
+    assumed: Assumptions,
 }
 
 impl Formulas {
     fn of(source: &str) -> Self {
         algebra::start();
         let system = model::build(source, &[]).expect("the file is sound");
-        let mut formulas = Self { source: source.to_owned(), system: system.clone() };
+        let mut formulas = Self { source: source.to_owned(), system: system.clone(), assumed: Assumptions::default() };
         for parameter in system.parameters.iter().filter(|parameter| parameter.positive) {
-            algebra::assume(&formulas.read(&Expr::symbol(&parameter.name)).unwrap(), true);
+            let margin = formulas.read(&Expr::symbol(&parameter.name)).unwrap();
+            formulas.assumed.assume(&margin, true);
         }
         for assumption in &system.assumptions {
             let excess = assumption.greater.clone() - assumption.lesser.clone();
-            algebra::assume(&formulas.read(&excess).unwrap(), assumption.strict);
+            let margin = formulas.read(&excess).unwrap();
+            formulas.assumed.assume(&margin, assumption.strict);
         }
         formulas
     }
@@ -50,18 +48,22 @@ impl Formulas {
 impl Reader for Formulas {
     type Error = Undefined;
 
+    fn assumptions(&self) -> &Assumptions {
+        &self.assumed
+    }
+
     fn read(&mut self, expr: &Expr) -> Result<Value, Undefined> {
         let is_rate = |expr: &Expr| matches!(expr.kind(), Kind::Rate(_));
-        let role = match expr.kind() {
-            Kind::Symbol(name) if self.system.parameters.iter().any(|own| own.name == *name) => Role::Parameter,
-            Kind::Symbol(_) => Role::Coordinate,
-            Kind::Time => Role::Time,
-            Kind::Rate(inner) if is_rate(inner) => Role::Acceleration,
-            Kind::Rate(_) => Role::Speed,
-            Kind::Initial(inner) if is_rate(inner) => Role::InitialSpeed,
-            Kind::Initial(_) => Role::InitialCoordinate,
+        let kind = match expr.kind() {
+            Kind::Symbol(name) if self.system.parameters.iter().any(|own| own.name == *name) => SymbolKind::Parameter,
+            Kind::Symbol(_) => SymbolKind::Coordinate,
+            Kind::Time => SymbolKind::Time,
+            Kind::Rate(inner) if is_rate(inner) => SymbolKind::Acceleration,
+            Kind::Rate(_) => SymbolKind::Speed,
+            Kind::Initial(inner) if is_rate(inner) => SymbolKind::InitialSpeed,
+            Kind::Initial(_) => SymbolKind::InitialCoordinate,
             _ => return Ok(self.elementary(expr)?.expect("it needs no mechanics")),
         };
-        Ok(Var::leaf(expr.clone(), role).into())
+        Ok(Var::symbol(expr.clone(), kind).into())
     }
 }

@@ -8,7 +8,7 @@ use super::Formulas;
 use crate::algebra::{Poly, Reader, Value};
 use crate::expr::{Expr, Function, Kind};
 use crate::present::Presenter;
-use crate::present::product::{Base, Product, SumId};
+use crate::present::parts::{Base, Product, SumId};
 use crate::present::search::Search;
 use crate::testing::on_engine;
 
@@ -46,6 +46,7 @@ fn number(expr: &Expr) -> f64 {
         Kind::Power(base, exponent) => number(base).powf(number(exponent)),
         Kind::Defined(_, value) => number(value),
         Kind::Call(function, _) => apply(*function, all()[0]),
+        Kind::Pi => std::f64::consts::PI,
         other => panic!("{other:?} was not expected"),
     }
 }
@@ -76,8 +77,10 @@ fn assert_close(a: f64, b: f64, rewrite: &str, text: &str) {
 impl Search {
     fn number_of_poly(&mut self, poly: &Poly) -> f64 {
         let terms = poly.terms().iter().map(|(monomial, coefficient)| {
-            let powers =
-                monomial.powers().iter().map(|&(var, power)| number(&self.letter(var).expr).powi(power as i32));
+            let powers = monomial
+                .powers()
+                .iter()
+                .map(|&(var, power)| number(&self.rewriter.letters.get(var).expr).powi(power as i32));
             coefficient.to_f64() * powers.product::<f64>()
         });
         terms.sum()
@@ -85,8 +88,8 @@ impl Search {
 
     fn number_of(&mut self, product: &Product) -> f64 {
         let powers = product.powers().iter().map(|&(base, exponent)| match base {
-            Base::Letter(var) => number(&self.letter(var).expr).powi(exponent),
-            Base::Sum(sum) => self.number_of_poly(&self.poly(sum)).powi(exponent),
+            Base::Letter(var) => number(&self.rewriter.letters.get(var).expr).powi(exponent),
+            Base::Sum(sum) => self.number_of_poly(&self.rewriter.sums.poly(sum)).powi(exponent),
         });
         product.number.to_f64() * powers.product::<f64>()
     }
@@ -95,15 +98,15 @@ impl Search {
     fn check_rewrites(&mut self, text: &str) -> usize {
         let mut pairs = Vec::new();
         let products: Vec<_> = self.products.keys().cloned().collect();
-        for sum in (0..self.sums.len()).map(SumId) {
-            let value = self.number_of_poly(&self.poly(sum));
-            for spelling in self.spellings(sum).iter() {
+        for sum in (0..self.rewriter.sums.count()).map(SumId) {
+            let value = self.number_of_poly(&self.rewriter.sums.poly(sum));
+            for spelling in self.rewriter.spellings(sum).iter() {
                 pairs.push(("a spelling", value, self.number_of_poly(spelling)));
             }
-            for factors in self.factorings(sum).iter() {
+            for factors in self.rewriter.factorings(sum).iter() {
                 pairs.push(("factoring", value, self.number_of(factors)));
             }
-            for [first, second] in self.splits(&self.poly(sum)) {
+            for [first, second] in self.rewriter.splits(&self.rewriter.sums.poly(sum)) {
                 pairs.push(("a split", value, self.number_of(&first) + self.number_of(&second)));
             }
         }
@@ -112,8 +115,8 @@ impl Search {
             pairs.push(("fusing", value, self.number_of(&fused)));
             pairs.push(("writing", value, number(&self.written(&product))));
             for (sum, _) in product.sums() {
-                let value = self.number_of_poly(&self.poly(sum));
-                for [first, second] in self.cancelling_splits(sum, &product) {
+                let value = self.number_of_poly(&self.rewriter.sums.poly(sum));
+                for [first, second] in self.rewriter.cancelling_splits(sum, &product) {
                     pairs.push(("a division", value, self.number_of(&first) + self.number_of(&second)));
                 }
             }
@@ -138,7 +141,7 @@ fn every_rewrite_keeps_the_value() {
                 continue;
             };
             let spellings: Vec<_> = values.into_iter().map(|value| vec![value]).collect();
-            let mut presenter = Presenter::new(&formulas.system);
+            let mut presenter = Presenter::new(&formulas.system, &formulas.assumed.clone());
             let printed = match (case % 5, &spellings[..]) {
                 (1, _) => presenter.in_decimals(&spellings),
                 (2, [scalar]) => presenter.energy(scalar),

@@ -52,7 +52,7 @@ fn compare(table: &str) -> (Vec<Comparison>, Vec<String>) {
             panic!("not five columns: {row}")
         };
         let (system, derivation) = problems.entry(problem.to_owned()).or_insert_with(|| derived(problem));
-        let is_named = |place: usize| system.questions[place].name.as_ref().is_some_and(|name| label(name) == result);
+        let is_named = |index: usize| system.questions[index].name.as_ref().is_some_and(|name| label(name) == result);
         let answer = derivation.answers.iter().find(|answer| is_named(answer.question));
         let label = format!("{problem}: {result}, {form}");
         match answer.and_then(|answer| answer.forms.get(usize::from(form != "state"))) {

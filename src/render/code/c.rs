@@ -1,15 +1,17 @@
 //! A file of C99.
 
+use super::argument::Argument;
+use super::lines::{listed, marked};
 use super::program::Program;
-use super::routine::{Argument, Routine};
-use super::{listed, marked};
+use super::routine::{Routine, Shape};
 
 const SIGN: &str = "static double sign(double x) {\n    return (x > 0) - (x < 0);\n}\n";
 
 pub fn file(program: &Program) -> String {
     let mut parts = vec![marked("// ", &program.heading), "#include <math.h>\n".to_owned()];
     parts.extend(program.routines().any(|routine| routine.calls("sign")).then(|| SIGN.to_owned()));
-    parts.extend(program.results.iter().map(result));
+    parts.extend(super::elliptic::definition(program));
+    parts.extend(program.formulas().map(result));
     parts.extend(program.motion.iter().map(|routine| motion(program, routine)));
     parts.join("\n")
 }
@@ -22,6 +24,10 @@ fn declared(argument: &Argument) -> String {
 fn result(routine: &Routine) -> String {
     let mut arguments: Vec<String> = routine.arguments.iter().map(declared).collect();
     let (kind, value) = match &routine.outputs[..] {
+        all if let Shape::Dynamics { size, names: [mass, forcing] } = &routine.shape => {
+            arguments.extend([format!("double {mass}[{}]", size * size), format!("double {forcing}[{size}]")]);
+            ("void", stored(mass, &all[..size * size]) + stored(forcing, &all[size * size..]).as_str())
+        }
         [scalar] => ("double", format!("    return {scalar};\n")),
         all => {
             arguments.push(format!("double result[{}]", all.len()));
@@ -35,16 +41,17 @@ fn result(routine: &Routine) -> String {
 
 fn motion(program: &Program, routine: &Routine) -> String {
     let fields: String = routine.constants().map(|argument| format!("    {};\n", declared(argument))).collect();
+    let (name, tag) = (&routine.name, format!("struct {}parameters", program.prefix));
     let (mut text, usage, opening) = match fields.is_empty() {
-        true => (String::new(), "it has no parameters", "(void)parameters;"),
+        true => (String::new(), "it has no parameters".to_owned(), "(void)parameters;".to_owned()),
         false => (
-            format!("struct parameters {{\n{fields}}};\n\n"),
-            "`parameters` points to a struct parameters",
-            "const struct parameters *given = parameters;",
+            format!("{tag} {{\n{fields}}};\n\n"),
+            format!("`parameters` points to a {tag}"),
+            format!("const {tag} *given = parameters;"),
         ),
     };
     text += &marked("// ", program.motion_remarks(routine, &format!("For GSL's gsl_odeiv2_system; {usage}.")));
-    text += &format!("int rhs(double t, const double state[], double rate[], void *parameters) {{\n    {opening}\n");
+    text += &format!("int {name}(double t, const double state[], double rate[], void *parameters) {{\n    {opening}\n");
     text += if routine.uses_time() { "" } else { "    (void)t;\n" };
     text.extend(
         routine.constants().map(|argument| format!("    {} = given->{};\n", declared(argument), argument.name)),
@@ -54,7 +61,11 @@ fn motion(program: &Program, routine: &Routine) -> String {
 }
 
 fn steps(routine: &Routine) -> String {
-    routine.steps.iter().map(|(name, formula)| format!("    double {name} = {formula};\n")).collect()
+    let step = |(name, formula): &(String, String)| match routine.shape {
+        Shape::Part { of } => format!("    double {name}[{of}];\n    {formula};\n"),
+        _ => format!("    double {name} = {formula};\n"),
+    };
+    routine.steps.iter().map(step).collect()
 }
 
 fn stored(array: &str, formulas: &[String]) -> String {

@@ -4,7 +4,7 @@ use rug::Rational;
 use rustc_hash::FxHashMap;
 
 use super::Language;
-use super::routine::Argument;
+use super::argument::Argument;
 use crate::expr::{Expr, Function, Kind};
 
 /// A whole number beyond this is written as a float, since products of such could overflow in NumPy and Julia.
@@ -63,23 +63,31 @@ impl Speller {
             Kind::Number(value, _) => self.number(value),
             Kind::Pi => Code::new(self.pi().to_owned(), Binding::Atom),
             Kind::Named(_, value) | Kind::Defined(_, value) => self.code(value),
+            Kind::Measurement(own) => self.code(&own.si),
             Kind::Sum(terms) => self.sum(terms),
             Kind::Product(factors) => self.product(factors),
-            Kind::Quotient(above, below) => quotient(self.leading(above, below), self.code(below)),
+            Kind::Quotient(above, below) => self.quotient(self.leading(above, below), self.code(below)),
             Kind::Power(base, exponent) => self.power(base, exponent),
             Kind::Call(function, arguments) => self.call(*function, arguments),
-            Kind::Unspecified { name, order, argument } => {
-                applied(&self.names[&Argument::callable(name, *order)], [self.spell(argument)])
+            Kind::Unspecified { name, orders, arguments } => {
+                applied(&self.names[&Argument::callable(name, orders)], arguments.iter().map(|own| self.spell(own)))
             }
             _ => unreachable!("every other scalar is an argument"),
         }
+    }
+
+    fn quotient(&self, above: Code, below: Code) -> Code {
+        let (negative, sign) =
+            (above.negative != below.negative, if self.language == Language::Matlab { "./" } else { "/" });
+        let text = format!("{} {sign} {}", above.magnitude(Binding::Product), below.magnitude(Binding::Power));
+        Code { negative, text, binding: Binding::Product }
     }
 
     fn pi(&self) -> &'static str {
         match self.language {
             Language::Python => "np.pi",
             Language::Sympy => "sp.pi",
-            Language::Julia => "pi",
+            Language::Julia | Language::Matlab => "pi",
             Language::C => "3.141592653589793",
             Language::Rust => "std::f64::consts::PI",
         }
@@ -90,7 +98,7 @@ impl Speller {
         let code = match self.language {
             Language::Sympy if size.is_integer() => Code::new(size.to_string(), Binding::Atom),
             Language::Sympy => applied("sp.Rational", [size.numer().to_string(), size.denom().to_string()]),
-            Language::Python | Language::Julia if size.is_integer() && size <= LARGEST_INTEGER => {
+            Language::Python | Language::Julia | Language::Matlab if size.is_integer() && size <= LARGEST_INTEGER => {
                 Code::new(size.to_string(), Binding::Atom)
             }
             _ => float(&size),
@@ -116,7 +124,11 @@ impl Speller {
                 parts.push(code.magnitude(Binding::Product));
             }
         }
-        let text = if parts.is_empty() { self.spell(&Expr::number(1)) } else { parts.join(" * ") };
+        let text = if parts.is_empty() {
+            self.spell(&Expr::number(1))
+        } else {
+            parts.join(if self.language == Language::Matlab { " .* " } else { " * " })
+        };
         Code { negative, text, binding: Binding::Product }
     }
 
@@ -146,19 +158,27 @@ impl Speller {
                     }
                     _ => self.code(exponent).atom(),
                 };
-                let sign = if language == Language::Julia { "^" } else { "**" };
+                let sign = match language {
+                    Language::Julia => "^",
+                    Language::Matlab => ".^",
+                    _ => "**",
+                };
                 Code::new(format!("{}{sign}{exponent_code}", self.leading(base, exponent).atom()), Binding::Power)
             }
         }
     }
 
     fn call(&self, function: Function, arguments: &[Expr]) -> Code {
-        let inverse = |of| quotient(self.number(&1.into()), self.call(of, arguments));
+        let inverse = |of| self.quotient(self.number(&1.into()), self.call(of, arguments));
         let name = match (function, self.language) {
             (Function::Cot, Language::Python | Language::C | Language::Rust) => return inverse(Function::Tan),
             (Function::Sec, Language::Python | Language::C | Language::Rust) => return inverse(Function::Cos),
             (Function::Csc, Language::Python | Language::C | Language::Rust) => return inverse(Function::Sin),
-            (Function::Asin | Function::Acos | Function::Atan | Function::Atan2, Language::Python) => {
+            (Function::Ellipk | Function::Ellipe, language) => {
+                let kind = if function == Function::Ellipk { 1 } else { 2 };
+                return Code::new(super::elliptic::call(language, kind, &self.spell(&arguments[0])), Binding::Atom);
+            }
+            (_, Language::Python) if function.name().starts_with('a') && function != Function::Abs => {
                 function.name().replacen('a', "arc", 1)
             }
             (Function::Atan2, Language::Julia) => "atan".into(),
@@ -179,12 +199,6 @@ impl Speller {
 
 fn applied(function: &str, arguments: impl IntoIterator<Item = String>) -> Code {
     Code::new(format!("{function}({})", Vec::from_iter(arguments).join(", ")), Binding::Atom)
-}
-
-fn quotient(above: Code, below: Code) -> Code {
-    let negative = above.negative != below.negative;
-    let text = format!("{} / {}", above.magnitude(Binding::Product), below.magnitude(Binding::Power));
-    Code { negative, text, binding: Binding::Product }
 }
 
 /// A fraction whose decimal does not end soon stays a quotient.

@@ -1,18 +1,32 @@
 //! A file of Julia functions.
 
+use super::lines::{listed, marked};
 use super::program::Program;
-use super::routine::Routine;
-use super::{listed, marked};
+use super::routine::{Routine, Shape};
 
 pub fn file(program: &Program) -> String {
-    let results = program.results.iter().map(result);
+    let results = program.formulas().map(result);
     let motion = program.motion.iter().map(|routine| motion(program, routine));
-    [marked("# ", &program.heading)].into_iter().chain(results).chain(motion).collect::<Vec<_>>().join("\n")
+    [marked("# ", &program.heading)]
+        .into_iter()
+        .chain(super::elliptic::definition(program))
+        .chain(results)
+        .chain(motion)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn result(routine: &Routine) -> String {
     let arguments: Vec<String> = routine.arguments.iter().map(|argument| argument.name.clone()).collect();
     let value = match &routine.outputs[..] {
+        all if let Shape::Dynamics { size, names: [mass, forcing] } = &routine.shape => {
+            let matrix =
+                listed(&format!("    {mass} = Base.reshape(["), &all[..size * size], &format!("], {size}, {size})"));
+            format!(
+                "{matrix}\n{}\n    return {mass}, {forcing}",
+                listed(&format!("    {forcing} = ["), &all[size * size..], "]")
+            )
+        }
         [scalar] => format!("    return {scalar}"),
         all => listed("    return [", all, "]"),
     };

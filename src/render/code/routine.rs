@@ -3,9 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Language;
+use super::argument::{Argument, ArgumentKind};
 use super::formula::Speller;
-use crate::expr::{Expr, Kind, Name};
-use crate::model::System;
+use crate::expr::{Expr, Kind};
 use crate::render::identifier::{self, Scope};
 
 pub struct Routine {
@@ -17,80 +17,25 @@ pub struct Routine {
     pub steps: Vec<(String, String)>,
     /// One for a scalar.
     pub outputs: Vec<String>,
+    pub shape: Shape,
 }
 
-#[derive(Clone)]
-pub struct Argument {
-    pub name: String,
-    pub leaf: Expr,
-    pub role: Role,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Role {
-    Time,
-    /// A coordinate or a speed.
-    State,
-    /// An expression from the list after `in`.
-    Named,
-    Initial,
-    Parameter {
-        positive: bool,
-    },
-    /// The derivative of this order of a function that the file leaves open.
-    Function(Name, u32),
-}
-
-impl Role {
-    pub fn rank(&self) -> u8 {
-        match self {
-            Self::Time => 0,
-            Self::State => 1,
-            Self::Named => 2,
-            Self::Initial => 3,
-            Self::Parameter { .. } => 4,
-            Self::Function(..) => 5,
-        }
-    }
-}
-
-impl Argument {
-    /// What stands for a function or a derivative of it, whatever it is applied to.
-    pub fn callable(name: &Name, order: u32) -> Expr {
-        Expr::new(Kind::Unspecified { name: name.clone(), order, argument: Expr::number(0) })
-    }
-
-    pub fn new(system: &System, leaf: &Expr, scope: &mut Scope) -> Self {
-        let parameter = system.parameters.iter().find(|parameter| leaf.as_symbol() == Some(&parameter.name));
-        let role = match (leaf.kind(), parameter) {
-            (_, Some(parameter)) => Role::Parameter { positive: parameter.positive },
-            (Kind::Time, _) => Role::Time,
-            (Kind::Symbol(_), _) => Role::State,
-            (Kind::Rate(of), _) if of.as_symbol().is_some() => Role::State,
-            (Kind::Initial(_), _) => Role::Initial,
-            (Kind::Unspecified { name, order, .. }, _) => Role::Function(name.clone(), *order),
-            _ => Role::Named,
-        };
-        let wanted = match &role {
-            Role::Function(name, 0) => identifier::of_name(name),
-            Role::Function(name, 1) => identifier::of_name(name) + "_prime",
-            Role::Function(name, order) => format!("{}_prime{order}", identifier::of_name(name)),
-            _ => identifier::of_expr(leaf).unwrap_or_else(|| "value".to_owned()),
-        };
-        Self { name: scope.claim(wanted), leaf: leaf.clone(), role }
-    }
-
-    pub fn is_callable(&self) -> bool {
-        matches!(self.role, Role::Function(..))
-    }
+pub enum Shape {
+    /// A scalar or a vector.
+    Plain,
+    /// The same, out of the so many outputs of the routine that its one step calls.
+    Part { of: usize },
+    /// A symmetric matrix with so many rows, and then a vector; with a name for each.
+    Dynamics { size: usize, names: [String; 2] },
 }
 
 impl Routine {
+    /// The size is that of the mass matrix, if the outputs begin with one.
     pub fn new(
         name: String,
         remarks: Vec<String>,
         arguments: Vec<Argument>,
-        outputs: &[Expr],
+        (outputs, size): (&[Expr], Option<usize>),
         (language, mut scope): (Language, Scope),
     ) -> Self {
         let names = arguments.iter().map(|argument| (argument.leaf.clone(), argument.name.clone())).collect();
@@ -104,16 +49,27 @@ impl Routine {
             steps.push((local.clone(), speller.spell(node)));
             speller.names.insert(node.clone(), local);
         }
-        Self { name, remarks, arguments, steps, outputs: outputs.iter().map(|output| speller.spell(output)).collect() }
+        let shape = size.map_or(Shape::Plain, |size| Shape::Dynamics {
+            size,
+            names: ["mass_matrix", "forcing"].map(|own| scope.claim(own.into())),
+        });
+        Self {
+            name,
+            remarks,
+            arguments,
+            steps,
+            shape,
+            outputs: outputs.iter().map(|output| speller.spell(output)).collect(),
+        }
     }
 
     /// The arguments of the equations of motion that stay the same along it.
     pub fn constants(&self) -> impl Iterator<Item = &Argument> {
-        self.arguments.iter().filter(|argument| !matches!(argument.role, Role::Time | Role::State))
+        self.arguments.iter().filter(|argument| !matches!(argument.kind, ArgumentKind::Time | ArgumentKind::State))
     }
 
     pub fn uses_time(&self) -> bool {
-        self.arguments.iter().any(|argument| argument.role == Role::Time)
+        self.arguments.iter().any(|argument| argument.kind == ArgumentKind::Time)
     }
 
     /// Whether one of its formulas calls this.
@@ -142,7 +98,7 @@ fn shared<'a>(outputs: &'a [Expr], arguments: &FxHashMap<Expr, String>) -> Vec<&
     let is_idle = |node: &Expr| match node.kind() {
         Kind::Number(..) | Kind::Pi => true,
         Kind::Product(factors) => {
-            matches!(&factors[..], [sign, name] if sign.is_integer(-1) && arguments.contains_key(name))
+            matches!(&factors[..], [sign, name] if sign.is_integer(-1) && (arguments.contains_key(name) || matches!(name.kind(), Kind::Defined(..))))
         }
         _ => *node == Expr::degree(),
     };

@@ -6,13 +6,14 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
 
+use super::argument::{Argument, ArgumentKind};
 use super::program::Program;
-use super::routine::{Argument, Role, Routine};
-use super::{Language, export};
-use crate::derivation::{Answer, Derivation, Form, Wanted};
+use super::routine::{Routine, Shape};
+use super::{Export, Language, export};
+use crate::derivation::{Answer, Derivation, Form, Routines, Wanted};
 use crate::expr::{Expr, Function, Kind};
 use crate::model::{Assignment, Given, System, Target};
-use crate::numeric::{Instants, Locus, Mechanism, State};
+use crate::numeric::{Compiler, Instants, Locus, State};
 use crate::simulate::direct_value;
 use crate::testing::derived;
 
@@ -40,6 +41,7 @@ static PROBLEMS: LazyLock<Vec<Problem>> = LazyLock::new(|| {
     files
         .map(|path| fs::read_to_string(path).unwrap())
         .map(|it| Problem::new(&it))
+        .filter(|it| it.system.functions.iter().all(|own| own.arguments.len() == 1))
         .chain([Problem::awkward()])
         .collect()
 });
@@ -61,7 +63,12 @@ struct Trial<'a> {
 
 impl Problem {
     fn new(source: &str) -> Self {
-        let (system, derivation) = derived(source, &Wanted { accelerations: true, ..Wanted::default() });
+        let wanted = Wanted { accelerations: true, first_forms: true, ..Wanted::default() };
+        let without_claims: String = source
+            .split_inclusive('\n')
+            .filter(|own| !own.starts_with("expect") || own.trim_end().ends_with(','))
+            .collect();
+        let (system, derivation) = derived(if source.contains("\nframe") { &without_claims } else { source }, &wanted);
         Self { system, derivation }
     }
 
@@ -71,35 +78,47 @@ impl Problem {
         let (system, mut derivation) = derived(AWKWARD, &wanted);
         for (question, asked) in system.questions.iter().enumerate().skip(2) {
             let form = Form { printed: asked.value.clone(), ..derivation.answers[0].forms[0].clone() };
-            derivation.answers.push(Answer { question, forms: vec![form], cases: Vec::new() });
+            derivation.answers.push(Answer { question, forms: vec![form], ..Answer::default() });
         }
         Self { system, derivation }
     }
 
     /// Each unspecified function is exp(x/2), whose derivatives are easily written in any language.
-    fn mechanism(&self) -> Mechanism<'_> {
+    fn compiler(&self) -> Compiler<'_> {
         let given = self.system.functions.iter().map(|open| Assignment {
-            target: Target::Function { name: open.name.clone(), argument: open.argument.clone() },
-            value: Expr::call(Function::Exp, open.argument.clone() / Expr::number(2)),
+            target: Target::Function { name: open.name.clone(), arguments: open.arguments.clone() },
+            value: Expr::call(Function::Exp, Expr::sum(open.arguments.clone()) / Expr::number(2)),
         });
-        Mechanism::new(&self.system, &Given(given.collect()))
+        Compiler::new(&self.system, &Given(given.collect()))
     }
 
     fn trials<'a>(&self, program: &'a Program) -> Vec<Trial<'a>> {
-        let mut mechanism = self.mechanism();
-        let locus = Locus::new(&mut mechanism, &[], Instants::Both);
-        let states: Vec<State<f64>> = (0..12).filter_map(|index| Some(locus.sample(index, 0)?.state)).collect();
+        let mut compiler = self.compiler();
+        let locus = Locus::new(&mut compiler, &[], Instants::Both);
+        let states: Vec<State<f64>> = (0..80).filter_map(|index| Some(locus.sample(index, 0)?.state)).collect();
         let positions = self.system.state().iter().map(|coordinate| Expr::symbol(&coordinate.name));
-        let vector: Vec<Expr> = positions.clone().chain(positions.map(Expr::rate)).collect();
-        let meanings = self.derivation.answers.iter().map(|answer| match direct_value(&self.system, answer) {
+        let Routines { rates, dynamics, efforts } = &self.derivation.routines;
+        let speeds = if rates.is_empty() {
+            positions.clone().map(Expr::rate).collect()
+        } else {
+            self.system.speeds.each.clone()
+        };
+        let vector: Vec<Expr> = positions.chain(speeds).collect();
+        let answers = || self.derivation.answers.iter().filter(|own| own.has_formula());
+        let meanings = answers().map(|answer| match direct_value(&self.system, answer) {
+            // These states are of the plain phase.
+            _ if answer.phase.is_some() => answer.forms[0].printed.components(),
             // These starts and states are not joined by a motion.
             value if value.contains(|kind| matches!(kind, Kind::Initial(_))) => answer.forms[0].printed.components(),
+            _ if self.system.questions[answer.question].is_in_time() => answer.forms[0].printed.components(),
             value => value.components(),
         });
+        let equations = [dynamics, efforts].into_iter().filter(|own| !own.is_empty());
+        let meanings = meanings.chain(equations.clone().map(|all| all.iter().map(|own| own.meaning.clone()).collect()));
         let meanings = meanings.chain([vector.iter().cloned().map(Expr::rate).collect()]);
         let trial = |(routine, meaning): (&'a Routine, Vec<Expr>)| {
             let leaves = routine.arguments.iter().map(|argument| &argument.leaf);
-            let tapes = [mechanism.tape(&vector), mechanism.tape(&meaning), mechanism.tape(leaves)];
+            let tapes = [compiler.tape(&vector), compiler.tape(&meaning), compiler.tape(leaves)];
             let values = |state| tapes.each_ref().map(|tape| tape.run(state).outputs().copied().collect::<Vec<f64>>());
             let real = states.iter().map(values).filter(|all| all.iter().flatten().all(|value| value.is_finite()));
             let real: Vec<_> = real.take(STATES).collect();
@@ -111,22 +130,29 @@ impl Problem {
                 states: real.into_iter().map(|[vector, outputs, _]| (vector, outputs)).collect(),
             }
         };
-        assert_eq!(program.routines().count(), self.derivation.answers.len() + 1);
-        program.routines().zip(meanings).map(trial).collect()
+        let routines = || program.routines().skip(program.together.len());
+        assert_eq!(routines().count(), answers().count() + equations.count() + 1);
+        routines().zip(meanings).map(trial).collect()
     }
 }
 
 impl Trial<'_> {
     /// The arguments that a result takes, or the constants of the equations of motion, each with its value as code.
     fn given(&self, number: impl Fn(&[f64]) -> String, callable: impl Fn(u32) -> String) -> Vec<(&str, String)> {
-        let is_passed =
-            |(argument, _): &(&Argument, _)| !self.is_motion || !matches!(argument.role, Role::Time | Role::State);
+        let is_passed = |(argument, _): &(&Argument, _)| {
+            !self.is_motion || !matches!(argument.kind, ArgumentKind::Time | ArgumentKind::State)
+        };
         let passed = self.routine.arguments.iter().zip(&self.arguments).filter(is_passed);
-        let value = |argument: &Argument, values: &[f64]| match argument.role {
-            Role::Function(_, order) => callable(order),
+        let value = |argument: &Argument, values: &[f64]| match argument.kind {
+            ArgumentKind::Function(_, order) => callable(order),
             _ => number(values),
         };
         passed.map(|(argument, values)| (argument.name.as_str(), value(argument, values))).collect()
+    }
+
+    /// Of the mass matrix, if it gives one.
+    fn size(&self) -> Option<usize> {
+        if let Shape::Dynamics { size, .. } = self.routine.shape { Some(size) } else { None }
     }
 
     fn time(&self, state: usize) -> f64 {
@@ -156,9 +182,15 @@ fn compare(
     let (mut calls, mut wanted) = (Vec::new(), Vec::new());
     for (place, problem) in PROBLEMS.iter().enumerate() {
         let (system, derivation) = (&problem.system, &problem.derivation);
-        fs::write(folder.join(format!("p{place}.{extension}")), export(system, derivation, language)).unwrap();
-        let mut own = String::new();
-        for trial in problem.trials(&Program::new(system, derivation, language)) {
+        let named = Export { stem: format!("p{place}"), ..language.into() };
+        let (code, mut own) = (export(system, derivation, &named), String::new());
+        fs::write(folder.join(format!("p{place}.{extension}")), &code).unwrap();
+        // SymPy walks an expression as a tree, which for shared steps takes exponential time.
+        let is_tried = |own: &Trial| {
+            language != Language::Sympy
+                || !system.has_frames_or_speeds() && (own.size().is_none() || own.routine.steps.len() < 4)
+        };
+        for trial in problem.trials(&Program::new(system, derivation, &named)).into_iter().filter(is_tried) {
             for (state, (_, outputs)) in trial.states.iter().enumerate() {
                 writeln!(own, "{}", call(place, &trial, state)).unwrap();
                 wanted.push((format!("{} of {:?}", trial.routine.name, system.title), outputs.clone()));
@@ -209,8 +241,9 @@ fn python_on_arrays_agrees_with_the_numerical_route() {
         format!("show(p{place}.{name}({first}{}), {count}, {state})", values(&given))
     };
     let head = "import numpy as np\ndef show(value, count, state):\n    \
+        value = np.concatenate([value[0].reshape(-1, *value[1].shape[1:]), value[1]]) if type(value) is tuple else value\n    \
                 print(*np.broadcast_to(np.reshape(value, (count, -1)), (count, 2))[:, state])\n";
-    let script = "ruff check --quiet --isolated --select F p*.py >&2; mypy --strict --no-warn-return-any p*.py >&2; python3 -W error main.py";
+    let script = "ruff check --quiet --isolated --select F p*.py >&2; mypy --strict --no-warn-return-any $(find . -name 'p*.py' -size -8k) >&2; python3 -W error main.py";
     compare(Language::Python, "py", call, |calls| python_main(head, calls), script);
 }
 
@@ -230,6 +263,7 @@ fn sympy_is_exact_and_agrees_with_the_numerical_route() {
         format!("show(p{place}.{}(), {{{pairs}}})", trial.routine.name)
     };
     let head = "import sympy as sp\nfrom sympy.core.function import AppliedUndef\ndef show(value, given):\n    \
+        value = sp.Matrix([*value[0], *value[1]]) if type(value) is tuple else value\n    \
                 value = value if isinstance(value, sp.MatrixBase) else sp.Matrix([value])\n    \
                 assert not value.atoms(sp.Float), value\n    \
                 value = value.replace(lambda it: isinstance(it, AppliedUndef), lambda it: sp.exp(it.args[0] / 2)).doit()\n    \
@@ -256,7 +290,7 @@ fn julia_agrees_with_the_numerical_route() {
     };
     let main = |calls: &[String]| {
         let part = |(place, own)| format!("module P{place} include(\"p{place}.jl\") end\n{own}");
-        "row(value) = println(join(Float64.(value), ' '))\n".to_owned()
+        "row(value) = println(join(Float64.(value), ' '))\nrow(both::Tuple) = row([vec(both[1]); both[2]])\n".to_owned()
             + calls.iter().enumerate().map(part).collect::<String>().as_str()
     };
     compare(Language::Julia, "jl", call, main, "julia --startup-file=no --compile=min -O0 main.jl");
@@ -272,6 +306,9 @@ fn c_agrees_with_the_numerical_route() {
         let constants = if given.is_empty() { "0".into() } else { format!("&(struct parameters){{{passed}}}") };
         let statement = match count {
             _ if trial.is_motion => format!("rhs({:?}, (double[]){vector}, out, {constants})", trial.time(state)),
+            _ if let Some(size) = trial.size() => {
+                format!("{name}({passed}{}out, out + {})", if given.is_empty() { "" } else { ", " }, size * size)
+            }
             1 => format!("out[0] = {name}({passed})"),
             _ => format!("{name}({passed}{}out)", if given.is_empty() { "" } else { ", " }),
         };
@@ -286,7 +323,7 @@ fn c_agrees_with_the_numerical_route() {
         );
         let part = |(place, own)| {
             format!(
-                "#if PROBLEM == {place}\n#include \"p{place}.c\"\nint main(void) {{ double out[99];\n{own}}}\n#endif\n"
+                "#if PROBLEM == {place}\n#include \"p{place}.c\"\nint main(void) {{ double out[999];\n{own}}}\n#endif\n"
             )
         };
         text.extend(calls.iter().enumerate().map(part));
@@ -312,6 +349,9 @@ fn rust_agrees_with_the_numerical_route() {
                     "let mut rate = [0.0; {count}]; p{place}::rhs({time:?}, &{vector:?}, &mut rate, &{constants}); show(&rate);"
                 )
             }
+            _ if trial.size().is_some() => {
+                format!("let (mass, forcing) = {result}; show(&[mass.as_flattened(), &forcing].concat());")
+            }
             1 => format!("show(&[{result}]);"),
             _ => format!("show(&{result});"),
         }
@@ -325,10 +365,27 @@ fn rust_agrees_with_the_numerical_route() {
 }
 
 #[test]
+#[ignore = "needs Octave"]
+fn matlab_agrees_with_the_numerical_route() {
+    let call = |place, trial: &Trial, state: usize| {
+        let given = trial.given(|all| format!("{:?}", all[state]), |order| format!("@(x) exp(x / 2) / 2^{order}"));
+        let first = trial.is_motion.then(|| format!("{:?}, {:?}'", trial.time(state), trial.states[state].0));
+        let arguments: Vec<String> = first.into_iter().chain(given.into_iter().map(|own| own.1)).collect();
+        let returned = if trial.size().is_some() { "[a, b]" } else { "b = []; a" };
+        format!(
+            "f = p{place}(); {returned} = f.{}({}); printf('%.17g ', a, b); disp('');",
+            trial.routine.name,
+            arguments.join(", ")
+        )
+    };
+    compare(Language::Matlab, "m", call, |calls| calls.concat(), "octave-cli --norc --quiet main.m");
+}
+
+#[test]
 fn a_shared_part_is_computed_once_and_a_keyword_is_renamed() {
     let problem =
         Problem::new("param lambda\nparticle p: mass 1, at x\nderive y = (sin(lambda x), lambda + sin(lambda x))");
-    let code = export(&problem.system, &problem.derivation, Language::Python);
+    let code = export(&problem.system, &problem.derivation, &Language::Python.into());
     assert!(code.contains("def y(x: Real, lambda_: Real) -> Array:"), "{code}");
     assert_eq!(code.matches("np.sin(").count(), 1, "{code}");
 }

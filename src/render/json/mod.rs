@@ -4,16 +4,21 @@ mod findings;
 mod schema;
 
 use super::error::remark_text;
-use super::layout::{Joint, Layout, Node, Setting};
+use super::layout::{Joint, Layout, MathStyle, Node};
 use super::spelling::{Latex, Spelling, Typed};
-use super::{Notation, Source};
-use crate::diagnostic::{Diagnostic, Label};
-use crate::document::{self, Block, Equation, Inline, Maths, Options, Prose};
+use super::{Notation, Source, picture};
+use crate::diagnostic::{Diagnostic, Label, Warning};
+use crate::document::{self, Block, Equation, Figures, Illustration, Inline, Maths, Options, Prose};
 use crate::model::System;
 use crate::verify::Report;
 
 /// The line for a file that gave no report.
-pub fn json_errors(diagnostics: &[Diagnostic], source: Option<Source>, system: Option<&System>) -> String {
+pub fn json_errors(
+    diagnostics: &[Diagnostic],
+    warnings: &[Warning],
+    source: Option<Source>,
+    system: Option<&System>,
+) -> String {
     line(&schema::File {
         schema: schema::VERSION,
         file: source.map(|source| source.name.to_owned()),
@@ -21,20 +26,33 @@ pub fn json_errors(diagnostics: &[Diagnostic], source: Option<Source>, system: O
         findings: None,
         document: None,
         errors: errors(diagnostics, source, system),
+        warnings: messages(warnings.iter().map(|warning| &warning.0), source, system),
     })
 }
 
-pub fn report(source: Source, system: &System, report: &Report, options: &Options, notation: Notation) -> String {
+pub fn report(
+    source: Source,
+    system: &System,
+    report: &Report,
+    (options, figures): (&Options, &Figures),
+    notation: Notation,
+) -> String {
     let speller = Speller { system, notation };
-    let blocks =
-        || document::compose(system, report, options).blocks.iter().map(|block| speller.block(block)).collect();
+    let blocks = || {
+        document::compose(system, report, options, figures)
+            .blocks
+            .iter()
+            .flat_map(|block| speller.blocks(block))
+            .collect()
+    };
     line(&schema::File {
         schema: schema::VERSION,
         file: Some(source.name.to_owned()),
         title: system.title.clone(),
         findings: (!options.sheet).then(|| speller.findings(source, report, options)),
-        document: (options.steps || options.sheet).then(blocks),
+        document: (options.steps || options.sheet || options.figures).then(blocks),
         errors: errors(report.failed_checks.iter().chain(&report.failed_claims), Some(source), Some(system)),
+        warnings: messages(report.warnings.iter().map(|warning| &warning.0), Some(source), Some(system)),
     })
 }
 
@@ -43,10 +61,22 @@ fn line(file: &schema::File) -> String {
 }
 
 fn errors<'a>(
-    diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
+    diagnostics: impl IntoIterator<Item = &'a Diagnostic> + Clone,
     source: Option<Source>,
     system: Option<&System>,
 ) -> Vec<schema::Error> {
+    let statuses = diagnostics.clone().into_iter().map(|diagnostic| diagnostic.fault.exit_status());
+    statuses
+        .zip(messages(diagnostics, source, system))
+        .map(|(status, message)| schema::Error { status, message })
+        .collect()
+}
+
+fn messages<'a>(
+    diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
+    source: Option<Source>,
+    system: Option<&System>,
+) -> Vec<schema::Message> {
     let lines = source.map(Source::lines);
     let label = |label: &Label| {
         let (source, lines) = (source?, lines.as_ref()?);
@@ -54,10 +84,9 @@ fn errors<'a>(
         let column = source.text.get(lines.start(line)..range.start).map_or(0, |before| before.chars().count()) + 1;
         Some(schema::Label { line, column, source: source.text[range].to_owned(), text: label.text.clone() })
     };
-    let error = |diagnostic: &Diagnostic| {
+    let message = |diagnostic: &Diagnostic| {
         let labels: Vec<_> = diagnostic.labels.iter().filter_map(label).collect();
-        schema::Error {
-            status: diagnostic.fault.exit_status(),
+        schema::Message {
             message: diagnostic.message.clone(),
             place: source.zip(labels.first()).map(|(source, first)| format!("{}:{}", source.name, first.line)),
             line: labels.first().map(|first| first.line),
@@ -67,7 +96,7 @@ fn errors<'a>(
             hints: diagnostic.hints.clone(),
         }
     };
-    diagnostics.into_iter().map(error).collect()
+    diagnostics.into_iter().map(message).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -77,19 +106,19 @@ struct Speller<'a> {
 }
 
 impl Speller<'_> {
-    fn laid(self, maths: &Maths, setting: Setting) -> Node {
-        Layout { system: self.system, notation: self.notation, setting }.maths(maths)
+    fn laid(self, maths: &Maths, math_style: MathStyle) -> Node {
+        Layout { system: self.system, notation: self.notation, math_style }.maths(maths)
     }
 
     fn text(self, maths: impl Into<Maths>) -> String {
-        Typed::Unicode.spell(&self.laid(&maths.into(), Setting::Unicode))
+        Typed::Unicode.spell(&self.laid(&maths.into(), MathStyle::Unicode))
     }
 
     fn formula(self, maths: impl Into<Maths>) -> schema::Formula {
         let maths = maths.into();
         schema::Formula {
-            ascii: Typed::Ascii.spell(&self.laid(&maths, Setting::Ascii)),
-            latex: Latex::Print.spell(&self.laid(&maths, Setting::Display)),
+            ascii: Typed::Ascii.spell(&self.laid(&maths, MathStyle::Ascii)),
+            latex: Latex::Print.spell(&self.laid(&maths, MathStyle::Display)),
             text: self.text(maths),
         }
     }
@@ -104,16 +133,32 @@ impl Speller<'_> {
         prose.0.iter().map(inline).collect()
     }
 
-    fn block(self, block: &Block) -> schema::Block {
-        match block {
-            Block::Heading(heading) => schema::Block::Heading { text: (*heading).to_owned() },
-            Block::Subtitle(prose) | Block::Paragraph(prose) => schema::Block::Paragraph { text: self.prose(prose) },
-            Block::SmallPrint(items) | Block::List(items) | Block::Numbered(items) => {
-                schema::Block::List { items: items.iter().map(|item| self.prose(item)).collect() }
+    fn blocks(self, block: &Block) -> Vec<schema::Block> {
+        let list = |items: &[Prose]| schema::Block::List { items: items.iter().map(|item| self.prose(item)).collect() };
+        let figure = |own: &Illustration| {
+            let layout = Layout { system: self.system, notation: self.notation, math_style: MathStyle::Display };
+            schema::Block::Figure {
+                caption: self.prose(&own.caption),
+                svg: picture::svg(&picture::set(&own.picture, layout, f32::MAX)),
             }
+        };
+        vec![match block {
+            Block::Heading(heading) => schema::Block::Heading { text: heading.clone() },
+            Block::Subheading(heading) => schema::Block::Heading { text: (*heading).to_owned() },
+            Block::Subtitle(prose) | Block::Paragraph(prose) => schema::Block::Paragraph { text: self.prose(prose) },
+            Block::Part(letter, prose) => {
+                schema::Block::Paragraph { text: format!("({letter}) {}", self.prose(prose)) }
+            }
+            Block::SmallPrint(items) | Block::List(items) | Block::Numbered(items) => list(items),
             Block::Equations(equations) => self.equations(equations),
             Block::Matrix(matrix) => self.equations(&matrix.entries),
-        }
+            Block::Illustrated(items, own) => return vec![list(items), figure(own)],
+            Block::Figures(all) => return all.iter().map(figure).collect(),
+            Block::Checks(summary, lines) => {
+                let summary = schema::Block::Paragraph { text: self.prose(summary) };
+                return [summary].into_iter().chain((!lines.is_empty()).then(|| list(lines))).collect();
+            }
+        }]
     }
 
     fn equations(self, equations: &[Equation]) -> schema::Block {

@@ -15,6 +15,7 @@ pub struct File {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub document: Option<Vec<Block>>,
     pub errors: Vec<Error>,
+    pub warnings: Vec<Message>,
 }
 
 #[derive(Serialize)]
@@ -63,6 +64,22 @@ pub struct Answer {
     pub positive_when: Option<String>,
     pub forms: Vec<Form>,
     pub cases: Vec<Case>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub integrated: Vec<Integrated>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<Event>,
+}
+
+#[derive(Serialize)]
+pub struct Event {
+    pub time: Option<Formula>,
+    pub happens: String,
+}
+
+#[derive(Serialize)]
+pub struct Integrated {
+    pub case: Option<String>,
+    pub values: Vec<Vec<f64>>,
 }
 
 #[derive(Serialize)]
@@ -72,6 +89,10 @@ pub struct Form {
     pub by: Vec<String>,
     pub given: Vec<String>,
     pub conditions: Vec<Formula>,
+    pub estimate: bool,
+    pub regime: Option<Formula>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub phase: Option<usize>,
     pub value: Option<Vec<f64>>,
 }
 
@@ -92,7 +113,18 @@ pub struct Claim {
     pub line: usize,
     pub verdict: &'static str,
     pub by: Option<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<Formula>,
+    pub searched: Option<Searched>,
     pub text: String,
+}
+
+#[derive(Serialize)]
+pub struct Searched {
+    pub states: usize,
+    pub motions: usize,
+    pub until: Option<f64>,
+    pub decades: Option<i32>,
 }
 
 #[derive(Serialize)]
@@ -110,6 +142,7 @@ pub enum Block {
     Paragraph { text: String },
     List { items: Vec<String> },
     Equations { equations: Vec<Equation> },
+    Figure { caption: String, svg: String },
 }
 
 #[derive(Serialize)]
@@ -123,6 +156,13 @@ pub struct Equation {
 #[derive(Serialize)]
 pub struct Error {
     pub status: u8,
+    #[serde(flatten)]
+    pub message: Message,
+}
+
+/// What an error or a warning says.
+#[derive(Serialize)]
+pub struct Message {
     pub message: String,
     /// `FILE:LINE`
     pub place: Option<String>,

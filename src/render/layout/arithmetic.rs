@@ -2,7 +2,7 @@
 
 use rug::{Integer, Rational};
 
-use super::{Binding, Joint, Laid, Layout, Mark, Node, Setting, is_degree, is_small};
+use super::{Binding, Joint, Laid, Layout, Mark, MathStyle, Node, is_degree, is_small};
 use crate::expr::{Expr, Function, Kind, Numeral};
 
 pub fn sum(terms: impl IntoIterator<Item = Laid>) -> Laid {
@@ -33,8 +33,8 @@ impl Layout<'_> {
     }
 
     pub(super) fn divided(self, above: Node, slash: Joint, below: Node) -> Laid {
-        match self.setting {
-            Setting::Display => Laid::new(Node::Fraction(Box::new(above), Box::new(below)), Binding::Factor),
+        match self.math_style {
+            MathStyle::Display => Laid::new(Node::Fraction(Box::new(above), Box::new(below)), Binding::Factor),
             _ => Laid::new(Node::joined([above, below], slash), Binding::Quotient),
         }
     }
@@ -73,14 +73,14 @@ impl Layout<'_> {
     }
 
     pub(super) fn quotient(self, above: &Expr, below: &Expr) -> Laid {
-        if self.setting == Setting::Display
+        if self.math_style == MathStyle::Display
             && let Some((scalar, vector)) = without_vector(above)
         {
             return self.product(&[Expr::new(Kind::Quotient(scalar, below.clone())), vector.clone()]);
         }
         let (mut numerator, denominator) = (self.tier(above), self.tier(below));
         let negative = std::mem::take(&mut numerator.negative);
-        let laid = if self.setting == Setting::Display {
+        let laid = if self.math_style == MathStyle::Display {
             self.divided(numerator.node, Joint::Slash, denominator.whole())
         } else {
             let is_symbol = |laid: &Laid| laid.binding == Binding::Atom && is_plain(&laid.node) && !laid.negative;

@@ -4,80 +4,18 @@
 //! readings; typeset ones keep the same brackets, save those that a fraction bar or a script replaces.
 
 mod arithmetic;
+mod laid;
 mod node;
 mod quantity;
 mod rates;
 mod theory;
 
+use laid::{Binding, Laid, is_degree, is_small};
+pub use laid::{Layout, MathStyle};
 pub use node::{Fence, Half, Joint, Mark, Node, Scripted};
 
-use super::Notation;
-use crate::expr::{Expr, Function, Kind, Name, Written};
-use crate::model::System;
+use crate::expr::{Expr, Function, Kind, Name, Numeral, Written};
 
-/// How much of two dimensions a formula may use.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Setting {
-    Ascii,
-    Unicode,
-    /// Typeset within a sentence: scripts and roots, but nothing stacked.
-    Inline,
-    Display,
-}
-
-#[derive(Clone, Copy)]
-pub struct Layout<'a> {
-    pub system: &'a System,
-    pub notation: Notation,
-    pub setting: Setting,
-}
-
-/// How firmly a laid-out formula holds together, loosest first.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-enum Binding {
-    Sum,
-    /// Has a slash at its top.
-    Quotient,
-    Product,
-    /// A function of a bare argument, which would swallow a name that followed.
-    Bare,
-    /// Can be a factor, but not a base.
-    Factor,
-    Atom,
-}
-
-/// A formula with its sign kept apart, for a sum to take up.
-struct Laid {
-    negative: bool,
-    node: Node,
-    binding: Binding,
-}
-
-impl Laid {
-    fn new(node: Node, binding: Binding) -> Self {
-        Self { negative: false, node, binding }
-    }
-
-    fn whole(self) -> Node {
-        match self.negative {
-            true => self.magnitude(Binding::Quotient).negated(),
-            false => self.node,
-        }
-    }
-
-    /// Without its sign, and in brackets unless it binds so firmly.
-    fn magnitude(self, binding: Binding) -> Node {
-        if self.binding < binding { self.node.bracketed() } else { self.node }
-    }
-
-    /// With its sign, and in brackets unless it binds so firmly.
-    fn at_least(self, binding: Binding) -> Node {
-        if self.negative { self.whole().bracketed() } else { self.magnitude(binding) }
-    }
-}
-
-/// A quotient of at most so many symbols keeps its slash inside a fraction or an argument.
-const SMALL: usize = 4;
 /// A vector with more components than this is never set as a column.
 const TALLEST_COLUMN: usize = 8;
 
@@ -87,16 +25,17 @@ impl Layout<'_> {
     }
 
     fn is_typed(self) -> bool {
-        matches!(self.setting, Setting::Ascii | Setting::Unicode)
+        matches!(self.math_style, MathStyle::Ascii | MathStyle::Unicode)
     }
 
     pub fn inline(self) -> Self {
-        if self.setting == Setting::Display { Self { setting: Setting::Inline, ..self } } else { self }
+        if self.math_style == MathStyle::Display { Self { math_style: MathStyle::Inline, ..self } } else { self }
     }
 
     fn lay(self, expr: &Expr) -> Laid {
         let atom = |node| Laid::new(node, Binding::Atom);
         match expr.kind() {
+            Kind::Number(value, Numeral::Rounded) => self.rounded(value.to_f64()),
             Kind::Number(value, numeral) => self.number(value, *numeral),
             Kind::Pi => atom(Node::Letters("π".to_owned())),
             Kind::Time => atom(Node::Letters("t".to_owned())),
@@ -107,13 +46,32 @@ impl Layout<'_> {
             Kind::Quotient(above, below) => self.quotient(above, below),
             Kind::Power(base, exponent) => self.power(base, exponent),
             Kind::Call(function, arguments) => self.call(*function, Node::Function(*function), arguments),
-            Kind::Unspecified { name, order, argument } => {
-                atom(Node::name(name).primed(*order as usize).applied([self.argument(argument)]))
+            Kind::Unspecified { name, orders, arguments }
+                if orders.len() == 1 || orders.iter().all(|own| *own == 0) =>
+            {
+                atom(
+                    Node::name(name).primed(orders[0] as usize).applied(arguments.iter().map(|own| self.argument(own))),
+                )
+            }
+            Kind::Unspecified { name, orders, arguments } => {
+                self.lay(&quantity::partial_derivative(name, orders, arguments, self.system))
             }
             Kind::Rate(_) => self.rate(expr),
             Kind::Initial(of) => self.initial(of),
             Kind::Partial { of, by, .. } => self.partial(of, by),
-            Kind::Quantity(quantity) => self.lay(&quantity::written(quantity, self.system)),
+            Kind::Quantity(quantity, component) => self.lay(&quantity::written(quantity, *component, self.system)),
+            Kind::Measurement(own) => {
+                self.with_unit(self.lay(&own.number), &own.unit, self.math_style == MathStyle::Ascii)
+            }
+            Kind::Vector(rows)
+                if expr.columns().is_some()
+                    && self.math_style == MathStyle::Display
+                    && rows.len() <= TALLEST_COLUMN =>
+            {
+                atom(Node::Matrix(
+                    rows.iter().map(|row| row.components().iter().map(|entry| self.expr(entry)).collect()).collect(),
+                ))
+            }
             Kind::Vector(components) => atom(self.vector(components.iter().map(|part| self.expr(part)).collect())),
             Kind::Written(written) => self.written(written),
         }
@@ -131,7 +89,7 @@ impl Layout<'_> {
     }
 
     fn vector(self, components: Vec<Node>) -> Node {
-        if self.setting == Setting::Display && (2..=TALLEST_COLUMN).contains(&components.len()) {
+        if self.math_style == MathStyle::Display && (2..=TALLEST_COLUMN).contains(&components.len()) {
             Node::Matrix(components.into_iter().map(|component| vec![component]).collect())
         } else {
             Node::joined(components, Joint::Comma).bracketed()
@@ -148,7 +106,7 @@ impl Layout<'_> {
             (Function::Sqrt, [radicand]) if !self.is_typed() => {
                 Laid::new(Node::Root(Box::new(self.expr(radicand))), Binding::Factor)
             }
-            (Function::Sqrt, [radicand]) if self.setting == Setting::Unicode => {
+            (Function::Sqrt, [radicand]) if self.math_style == MathStyle::Unicode => {
                 let laid = self.lay(radicand);
                 let is_whole = radicand.as_number().is_some_and(|number| number.is_integer() && *number >= 0);
                 match is_whole || self.is_bare_name(radicand) {
@@ -168,9 +126,9 @@ impl Layout<'_> {
     fn bars(self, function: Node, inner: &Expr) -> Laid {
         let inner = self.expr(inner);
         let nests = || inner.holds(&|node| matches!(node, Node::Fenced(Fence::Bars, _)));
-        match self.setting {
-            Setting::Inline | Setting::Display => Laid::new(inner.fenced(Fence::Bars), Binding::Atom),
-            Setting::Unicode if !nests() => Laid::new(inner.fenced(Fence::Bars), Binding::Atom),
+        match self.math_style {
+            MathStyle::Inline | MathStyle::Display => Laid::new(inner.fenced(Fence::Bars), Binding::Atom),
+            MathStyle::Unicode if !nests() => Laid::new(inner.fenced(Fence::Bars), Binding::Atom),
             _ => Laid::new(function.applied([inner]), Binding::Factor),
         }
     }
@@ -201,10 +159,16 @@ impl Layout<'_> {
                 let arguments = arguments.iter().map(|argument| self.inline().expr(argument));
                 Laid::new(Node::name(name).applied(arguments), Binding::Atom)
             }
-            Written::Dot(a, b) if self.setting == Setting::Ascii => named("dot", &[a, b]),
-            Written::Cross(a, b) if self.setting == Setting::Ascii => named("cross", &[a, b]),
+            Written::Dot(a, b) if self.math_style == MathStyle::Ascii => named("dot", &[a, b]),
+            Written::Cross(a, b) if self.math_style == MathStyle::Ascii => named("cross", &[a, b]),
             Written::Dot(a, b) => operands(a, Joint::Dot, b),
             Written::Cross(a, b) => operands(a, Joint::Cross, b),
+            Written::Where(of, entries) => {
+                let entries = Node::joined(entries.iter().map(|entry| self.inline().expr(entry)), Joint::Comma);
+                let row =
+                    Node::joined([self.inline().expr(of), Node::Upright("where".to_owned()), entries], Joint::Beside);
+                Laid::new(row.bracketed(), Binding::Atom)
+            }
             Written::Norm(inner) => self.bars(Node::Letters("norm".to_owned()), inner),
             Written::Index(vector, index) => {
                 let index = self.inline().expr(index).fenced(Fence::Square);
@@ -217,30 +181,6 @@ impl Layout<'_> {
     }
 }
 
-fn is_degree(expr: &Expr) -> bool {
-    matches!(expr.kind(), Kind::Named(name, _) if name.stem() == "°")
-}
-
-/// Counts as it goes, since `Expr::symbols` on every level of a nest would take quadratic time.
-fn is_small(expr: &Expr) -> bool {
-    let mut stack = vec![expr];
-    let mut leaves = 0;
-    while let Some(node) = stack.pop() {
-        match node.kind() {
-            Kind::Named(..) | Kind::Defined(..) => leaves += 1,
-            _ => {
-                let children = node.children();
-                leaves += usize::from(children.is_empty() || matches!(node.kind(), Kind::Call(..)));
-                stack.extend(children);
-            }
-        }
-        if leaves > SMALL {
-            return false;
-        }
-    }
-    true
-}
-
 fn takes_bare_argument(function: Function) -> bool {
-    !matches!(function, Function::Exp | Function::Sign | Function::Sqrt | Function::Abs | Function::Atan2)
+    !matches!(function, Function::Exp | Function::Atan2) && function < Function::Sqrt
 }

@@ -201,7 +201,13 @@ impl Node {
                 let half = Self::joined([Self::digits(1), Self::digits(2)], Joint::TightSlash);
                 radicand.clone().bracketed().raised(half)
             }
-            Self::Matrix(rows) => Self::joined(rows.iter().flatten().cloned(), Joint::Comma).bracketed(),
+            Self::Matrix(rows) => {
+                let row = |row: &Vec<Node>| match &row[..] {
+                    [entry] => entry.clone(),
+                    _ => Self::joined(row.iter().cloned(), Joint::Comma).bracketed(),
+                };
+                Self::joined(rows.iter().map(row), Joint::Comma).bracketed()
+            }
             _ => self.clone(),
         }
     }

@@ -1,6 +1,6 @@
 //! Derivatives and initial values.
 
-use super::{Binding, Joint, Laid, Layout, Mark, Node, Setting};
+use super::{Binding, Joint, Laid, Layout, Mark, MathStyle, Node};
 use crate::expr::{Expr, Kind, Name};
 use crate::render::Notation;
 
@@ -18,7 +18,7 @@ impl Layout<'_> {
     pub(super) fn differentiated(self, base: Node, order: usize) -> Laid {
         match self.notation {
             _ if order == 0 => Laid::new(base, Binding::Atom),
-            Notation::Dot if self.setting != Setting::Ascii && order <= 2 && base.is_letter() => {
+            Notation::Dot if self.math_style != MathStyle::Ascii && order <= 2 && base.is_letter() => {
                 Laid::new(base.dotted(order), Binding::Atom)
             }
             Notation::Dot | Notation::Leibniz if !self.is_typed() => self.by_time(Some(base), order),
@@ -36,7 +36,7 @@ impl Layout<'_> {
 
     fn derivative(self, sign: Node, of: Option<Node>, below: Node) -> Laid {
         match of {
-            Some(large @ Node::Fenced(..)) if self.setting == Setting::Display => {
+            Some(large @ Node::Fenced(..)) if self.math_style == MathStyle::Display => {
                 let operator = self.divided(sign, Joint::TightSlash, below).node;
                 Laid::new(Node::Row(vec![operator, large]), Binding::Quotient)
             }

@@ -14,10 +14,21 @@ impl Layout<'_> {
 
     /// A formula before its unit.
     pub fn measured(self, maths: &Maths, unit: &Unit) -> Node {
-        let mut laid = self.lay_maths(maths);
-        let negative = std::mem::take(&mut laid.negative);
-        let size = Node::joined([laid.magnitude(Binding::Quotient), self.unit(unit)], Joint::Thin);
-        if negative { size.negated() } else { size }
+        self.with_unit(self.lay_maths(maths), unit, false).whole()
+    }
+
+    /// In square brackets a unit reads back as one in any file.
+    pub(super) fn with_unit(self, mut number: Laid, unit: &Unit, is_bracketed: bool) -> Laid {
+        let negative = std::mem::take(&mut number.negative);
+        let size = number.magnitude(Binding::Quotient);
+        let laid = match &unit.0[..] {
+            [(symbol, (1, 1))] if symbol == "deg" => arithmetic::degrees(size),
+            _ if is_bracketed => {
+                Laid::new(Node::joined([size, self.unit(unit).fenced(Fence::Square)], Joint::Thin), Binding::Quotient)
+            }
+            _ => Laid::new(Node::joined([size, self.unit(unit)], Joint::Thin), Binding::Quotient),
+        };
+        Laid { negative, ..laid }
     }
 
     fn lay_maths(self, maths: &Maths) -> Laid {
@@ -67,6 +78,11 @@ impl Layout<'_> {
                 Laid::new(Node::Row([self.maths(first)].into_iter().chain(rest).collect()), Binding::Sum)
             }
             Maths::Unit(unit) => Laid::new(self.unit(unit), Binding::Quotient),
+            Maths::Measured(number, unit) => self.with_unit(self.lay_maths(number), unit, false),
+            Maths::InUnit(name, unit) => {
+                let space = Node::Joint(Joint::Thin);
+                atom(Node::Row(vec![self.maths(name), space.clone(), space, self.unit(unit).bracketed()]))
+            }
             Maths::Rounded(values) => match values.as_slice() {
                 [value] => self.rounded(*value),
                 _ => atom(self.vector(values.iter().map(|value| self.rounded(*value).whole()).collect())),
@@ -97,7 +113,7 @@ impl Layout<'_> {
         }
     }
 
-    fn rounded(self, value: f64) -> Laid {
+    pub(super) fn rounded(self, value: f64) -> Laid {
         let trimmed = |digits: &str| match digits.contains('.') {
             true => Node::digits(digits.trim_end_matches('0').trim_end_matches('.')),
             false => Node::digits(digits),

@@ -11,13 +11,14 @@ use crate::expr::Expr;
 use crate::model::{Assignment, Given};
 use crate::render::Notation;
 use crate::render::breaking::Measure;
-use crate::render::layout::{Layout, Setting};
+use crate::render::layout::{Layout, MathStyle};
 use crate::render::pages::html::mathml;
 use crate::render::spelling::{MathMl, html_text};
 use crate::simulate::{Subject, brief};
 
 const STYLE: &str = include_str!("page.css");
-const SCRIPT: &str = concat!(include_str!("camera.js"), include_str!("stage.js"), include_str!("player.js"));
+const SCRIPT: &str =
+    concat!(include_str!("camera.js"), include_str!("signs.js"), include_str!("stage.js"), include_str!("player.js"));
 /// Of the column of formulas, in ems.
 const FORMULA_WIDTH: f32 = 24.0;
 /// A state of more coordinates than this stands below the results, which it would push out of sight.
@@ -40,7 +41,7 @@ struct Page<'a> {
 
 pub fn animation(simulated: Simulated) -> String {
     let Simulated { system, trajectory, .. } = simulated;
-    let layout = Layout { system, notation: Notation::Prime, setting: Setting::Display };
+    let layout = Layout { system, notation: Notation::Prime, math_style: MathStyle::Display };
     let mut page = Page { simulated, layout, shown: Vec::new() };
     let side = match system.state().len() {
         ..=SHORT_STATE => [page.state(), page.results()].concat(),
@@ -48,7 +49,7 @@ pub fn animation(simulated: Simulated) -> String {
     };
     let (case, notes) = (page.case(), page.notes());
 
-    let drawing = trajectory.figure.as_ref().map(Drawing::new);
+    let drawing = trajectory.drawing.as_ref().map(Drawing::new);
     let data = Data { times: trajectory.times().to_vec(), columns: page.shown, drawing };
     // No `<` may stand in it, since `</script>` would end it.
     let data = serde_json::to_string(&data).unwrap_or_default().replace('<', "\\u003c");
@@ -101,12 +102,12 @@ impl Page<'_> {
     }
 
     fn values(&self, given: &Given) -> String {
-        let value = |it: &Assignment| self.inline(&Maths::from(it.target.expr()).equals(&it.value));
+        let value = |it: &Assignment| self.inline(&Maths::from(it.target.expr()).related(it.relation(), &it.value));
         given.0.iter().map(value).collect::<Vec<_>>().join(", ")
     }
 
     fn case(&self) -> String {
-        self.values(&self.simulated.system.cases[self.simulated.trajectory.case].given)
+        self.values(&self.simulated.system.case_in_full(self.simulated.trajectory.case))
     }
 
     /// The symbol, its value now, and its course.
@@ -128,7 +129,7 @@ impl Page<'_> {
     }
 
     fn results(&mut self) -> String {
-        let results: String = self.simulated.derivation.answers.iter().map(|answer| self.result(answer)).collect();
+        let results: String = self.simulated.derivation.with_formulas().map(|answer| self.result(answer)).collect();
         results + self.definitions().as_str()
     }
 
@@ -149,7 +150,7 @@ impl Page<'_> {
     }
 
     fn definitions(&self) -> String {
-        let printed = self.simulated.derivation.answers.iter().map(|answer| &answer.forms[0].printed);
+        let printed = self.simulated.derivation.with_formulas().map(|answer| &answer.forms[0].printed);
         let all = definitions(printed).into_iter().map(|(name, value)| self.equation(Expr::symbol(name), value));
         match all.collect::<String>() {
             all if all.is_empty() => all,

@@ -1,10 +1,10 @@
-//! A figure as the numbers that the animation's script reads: in the picture's axes, and small.
+//! A drawing as the numbers that the animation's script reads: in the picture's axes, and small.
 
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::simulate::{Figure, Path, Track};
+use crate::drawing::{self, Path, Track};
 
 /// A length is stored as a whole number of parts of the largest, and an axis or a force of the same parts of one.
 const LENGTH_PARTS: f64 = 2e5;
@@ -22,6 +22,13 @@ pub struct Drawing {
     axes: Vec<DVec3>,
     solids: Vec<Solid>,
     rods: Vec<Vec<usize>>,
+    strings: Vec<Vec<usize>>,
+    springs: Vec<Spring>,
+    pulleys: Vec<Pulley>,
+    walls: Vec<Wall>,
+    joints: Vec<usize>,
+    /// The size of what has none of its own.
+    unit: f64,
     guides: Vec<Vec<usize>>,
     nets: Vec<Vec<usize>>,
     supports: Vec<usize>,
@@ -47,6 +54,27 @@ struct Solid {
     faces: Vec<Vec<DVec3>>,
     lines: Vec<Vec<DVec3>>,
     ball: Option<f64>,
+    /// Its outline in space, if it is a wedge.
+    wedge: Vec<usize>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Spring {
+    ends: Vec<usize>,
+    is_torsion: bool,
+}
+
+#[derive(Serialize)]
+struct Pulley {
+    centre: usize,
+    radius: f64,
+}
+
+#[derive(Serialize)]
+struct Wall {
+    path: Vec<usize>,
+    behind: usize,
 }
 
 #[derive(Serialize)]
@@ -56,14 +84,14 @@ struct Arrow {
 }
 
 struct Packer<'a> {
-    figure: &'a Figure,
+    figure: &'a drawing::Drawing,
     length: f64,
     tracks: Vec<Packed>,
     known: FxHashMap<(u64, Vec<i64>), usize>,
 }
 
 impl Drawing {
-    pub fn new(figure: &Figure) -> Self {
+    pub fn new(figure: &drawing::Drawing) -> Self {
         let points = figure.trails.iter().chain(&figure.supports).flatten();
         let corners = figure.solids.iter().flat_map(|solid| solid.faces.iter().chain(&solid.lines)).flatten();
         let largest = points.chain(corners).map(|point| point.length()).filter(|it| it.is_finite()).fold(0.0, f64::max);
@@ -74,12 +102,12 @@ impl Drawing {
         sizes.retain(|size| size.is_finite() && *size > 0.0);
         sizes.sort_by(f64::total_cmp);
         let force = sizes.get((sizes.len() as f64 * FORCES_TO_SCALE) as usize).copied().unwrap_or(1.0);
-        let arrow = |arrow: &crate::simulate::Arrow| {
+        let arrow = |arrow: &drawing::Arrow| {
             let scaled: Track = arrow.force.iter().map(|own| (*own / force).clamp_length_max(2.0)).collect();
             Arrow { from: packer.place(&arrow.from), force: packer.pack(&scaled, UNIT_PARTS.recip()) }
         };
         let arrows = figure.arrows.iter().map(arrow).collect();
-        let solid = |solid: &crate::simulate::Solid| Solid {
+        let solid = |solid: &drawing::Solid| Solid {
             name: solid.name.clone(),
             mass: solid.mass,
             centre: packer.place(&solid.centre),
@@ -87,12 +115,31 @@ impl Drawing {
             faces: solid.faces.clone(),
             lines: solid.lines.clone(),
             ball: solid.ball,
+            wedge: solid.wedge.map_or(Vec::new(), |own| packer.path(&figure.wedges[own])),
         };
         Self {
             solids: figure.solids.iter().map(solid).collect(),
             is_flat: figure.is_flat,
             axes: DVec3::AXES[..figure.dimensions].iter().map(|axis| figure.view * *axis).collect(),
             rods: packer.paths(&figure.rods),
+            strings: packer.paths(&figure.strings),
+            springs: figure
+                .springs
+                .iter()
+                .map(|own| Spring { ends: packer.path(&own.ends), is_torsion: own.is_torsion })
+                .collect(),
+            pulleys: figure
+                .pulleys
+                .iter()
+                .map(|own| Pulley { centre: packer.place(&own.centre), radius: own.radius })
+                .collect(),
+            walls: figure
+                .walls
+                .iter()
+                .map(|own| Wall { path: packer.path(&own.path), behind: packer.place(&own.behind) })
+                .collect(),
+            joints: packer.path(&figure.joints),
+            unit: figure.unit,
             guides: packer.paths(&figure.guides),
             nets: packer.paths(&figure.nets),
             supports: packer.path(&figure.supports),

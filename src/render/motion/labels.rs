@@ -5,7 +5,7 @@ use crate::expr::{Expr, Kind, Name, Written};
 use crate::model::{System, Unit};
 use crate::render::Notation;
 use crate::render::identifier::{self, Scope};
-use crate::render::layout::{Layout, Setting};
+use crate::render::layout::{Layout, MathStyle};
 use crate::render::spelling::{Spelling, Typed};
 use crate::simulate::Subject;
 
@@ -67,5 +67,5 @@ fn per_second(Unit(mut factors): Unit) -> Unit {
 }
 
 pub fn text(system: &System, maths: &Maths) -> String {
-    Typed::Unicode.spell(&Layout { system, notation: Notation::Prime, setting: Setting::Unicode }.maths(maths))
+    Typed::Unicode.spell(&Layout { system, notation: Notation::Prime, math_style: MathStyle::Unicode }.maths(maths))
 }

@@ -8,6 +8,12 @@
  * @property {Vector[]} axes
  * @property {Solid[]} solids
  * @property {number[][]} rods
+ * @property {number[][]} strings
+ * @property {{ends: number[], isTorsion: boolean}[]} springs
+ * @property {{centre: number, radius: number}[]} pulleys
+ * @property {{path: number[], behind: number}[]} walls
+ * @property {number[]} joints
+ * @property {number} unit
  * @property {number[][]} guides
  * @property {number[][]} nets
  * @property {number[]} supports
@@ -25,6 +31,7 @@
  * @property {Vector[][]} faces
  * @property {Vector[][]} lines
  * @property {number | null} ball
+ * @property {number[]} wedge
  */
 
 /** @typedef {{trails: boolean, arrows: boolean, follow: boolean}} Options */
@@ -65,7 +72,9 @@ class Stage {
 
     const frames = Array.from({ length: SURVEYED + 1 }, (_, place) => (place * (rows - 1)) / SURVEYED);
     const parts = frames.map((frame) => this.parts(frame));
-    const rings = [...drawing.guides, ...drawing.nets].filter((path) => path[0] === path.at(-1)).flat();
+    const rings = [...drawing.guides, ...drawing.nets, ...drawing.walls.map((wall) => wall.path)]
+      .filter((path) => path[0] === path.at(-1))
+      .flat();
     const room = new Box(parts.flat()).diagonal;
     const around = rings.flatMap((track) =>
       frames.filter((_, place) => place % 20 === 0).map((frame) => this.at(track, frame)),
@@ -119,11 +128,17 @@ class Stage {
    * @type {(frame: number) => Vector[]}
    */
   parts(frame) {
-    const { solids, supports } = this.drawing;
+    const { solids, supports, rods, strings, springs } = this.drawing;
+    const members = [
+      ...rods,
+      ...strings,
+      ...springs.map((spring) => spring.ends),
+      ...solids.map((solid) => solid.wedge),
+    ];
     const outlines = solids.flatMap((solid) => this.placed(solid, [...solid.faces, ...solid.lines].flat(), frame));
     return [
       ...outlines,
-      ...[...supports, ...solids.map((solid) => solid.centre)].map((track) => this.at(track, frame)),
+      ...[...supports, ...members.flat(), ...solids.map((solid) => solid.centre)].map((track) => this.at(track, frame)),
     ];
   }
 
@@ -144,34 +159,40 @@ class Stage {
 
     const spacing = roundBelow(100 / camera.scale);
     this.grid(focus, spacing, options.follow ? reach : 0);
-    for (const path of drawing.nets)
-      this.line(
-        path.map((track) => this.at(track)),
-        "#c3c8ce",
-        1,
-      );
-    for (const path of drawing.guides)
-      this.line(
-        path.map((track) => this.at(track)),
-        GUIDE,
-        2.5,
-      );
+    for (const path of drawing.nets) this.line(this.along(path), "#c3c8ce", 1);
+    for (const path of drawing.guides) this.line(this.along(path), GUIDE, 2.5);
+    for (const { path, behind } of drawing.walls) {
+      for (const stroke of hatching(this.along(path), this.at(behind), 9 / camera.scale)) this.line(stroke, GUIDE, 1);
+      this.line(this.along(path), INK, 1.5);
+    }
     if (options.trails) for (const [body, track] of drawing.trails.entries()) this.trail(track, body);
     if (!drawing.isFlat) for (const solid of drawing.solids) this.shadow(solid);
-    for (const path of drawing.rods)
-      this.line(
-        path.map((track) => this.at(track)),
-        INK,
-        3,
-      );
+    this.members();
     const depth = (/** @type {number} */ body) => camera.turned(this.at(drawing.solids[body].centre))[2];
     for (const body of [...drawing.solids.keys()].toSorted((a, b) => depth(a) - depth(b))) this.solid(body);
     for (const track of drawing.supports) this.dot(this.at(track), 5, "#fff", INK);
+    for (const track of drawing.joints) this.dot(this.at(track), 3.5, "#fff", INK);
     if (options.arrows) {
       for (const arrow of drawing.arrows)
         this.arrow(camera.pixel(this.at(arrow.from)), camera.pixel(this.tip(arrow)), FORCE, 2.5);
     }
     this.key(spacing, options.arrows && drawing.arrows.length > 0);
+  }
+
+  /** @type {(path: number[]) => Vector[]} */
+  along(path) {
+    return path.map((track) => this.at(track));
+  }
+
+  members() {
+    const { pulleys, strings, rods, springs, unit } = this.drawing;
+    for (const { centre, radius } of pulleys) this.dot(this.at(centre), radius * this.camera.scale, "#f0f1f3", GUIDE);
+    for (const path of strings) this.line(this.along(path), INK, 1.5);
+    for (const path of rods) this.line(this.along(path), INK, 3);
+    for (const { ends, isTorsion } of springs) {
+      const [from, to] = this.along(ends);
+      this.line(isTorsion ? spiral(from, unit) : coil(from, to, 0.45 * unit), INK, 1.5);
+    }
   }
 
   /** @type {(points: Vector[], colour: string, width: number, fill?: string) => void} */
@@ -263,6 +284,7 @@ class Stage {
     const { solids } = this.drawing;
     const [solid, colour] = [solids[body], COLOURS[solids.length > CROWD ? 0 : body % COLOURS.length]];
     const centre = this.at(solid.centre);
+    if (solid.wedge.length > 0) this.line(this.along(solid.wedge), colour, 2, `${colour}40`);
     if (solid.ball) this.dot(centre, solid.ball * this.camera.scale, `${colour}40`, colour);
     for (const face of solid.faces)
       this.line(this.placed(solid, face), colour, 2, `${colour}${solid.faces.length > 2 ? 28 : 58}`);

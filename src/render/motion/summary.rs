@@ -5,14 +5,16 @@ use crate::document::{self, Inline, Maths, Prose};
 use crate::expr::{Expr, Relation};
 
 use crate::derivation::Law;
-use crate::simulate::{Drift, Stop, brief};
+use crate::simulate::{Drift, Event, Stop, brief};
 
 /// Of a long state, and of many laws.
 const MOST_LISTED: usize = 8;
+const FIRST_EVENTS: usize = 16;
+const LAST_EVENTS: usize = 3;
 
 pub fn summary(simulated: Simulated) -> String {
     let Simulated { system, trajectory, .. } = simulated;
-    let mut lines = Vec::new();
+    let mut lines = simulated.events();
     if let Some(stop) = simulated.stop() {
         let values = system.state().iter().zip(&trajectory.ending.state);
         let mut values: Vec<String> = values
@@ -25,11 +27,32 @@ pub fn summary(simulated: Simulated) -> String {
         lines.push(format!("  there {}", values.join(", ")));
     }
     lines.extend(simulated.warnings().into_iter().map(|warning| format!("warning: {warning}")));
-    lines.extend(simulated.upkeep());
+    lines.extend(simulated.deviations());
     lines.join("\n")
 }
 
 impl Simulated<'_> {
+    /// A line for each of the first and the last events.
+    pub(super) fn events(self) -> Vec<String> {
+        let events = &self.trajectory.ending.events;
+        let line = |Event { time, changes, lost }: &Event| {
+            let loss = if *lost == 0.0 {
+                String::new()
+            } else {
+                format!("; energy {}: {}", if *lost > 0.0 { "lost" } else { "gained" }, brief(lost.abs()))
+            };
+            format!("t = {}: {}{loss}", precise(*time), self.words(&document::happening(self.system, changes)))
+        };
+        match events.len().checked_sub(FIRST_EVENTS + LAST_EVENTS).filter(|count| *count > 1) {
+            None => events.iter().map(line).collect(),
+            Some(count) => {
+                let (first, last) =
+                    (events[..FIRST_EVENTS].iter().map(line), events[FIRST_EVENTS + count..].iter().map(line));
+                first.chain([format!("… {count} more events")]).chain(last).collect()
+            }
+        }
+    }
+
     /// Why the motion ended early.
     pub(super) fn stop(self) -> Option<String> {
         let ending = &self.trajectory.ending;
@@ -41,7 +64,9 @@ impl Simulated<'_> {
                     false => format!("`{label}` would have to pull, so it lets go at once"),
                 }
             }
+            Stop::Undetermined(obstacle) => obstacle.explained(self.system),
             Stop::Sticking => "the sliding ends, and friction would stick".into(),
+            Stop::Impulse => "an energy jumps or a constraint has a corner here, which takes an impulse".into(),
             Stop::Singularity => {
                 "the equations of motion are singular: an acceleration is unbounded or has no value".into()
             }
@@ -55,7 +80,7 @@ impl Simulated<'_> {
             let label = system.constraints[contact.constraint].label();
             format!("the force of `{label}` is indeterminate, so it is taken to hold throughout")
         });
-        let broken = trajectory.upkeep.broken_assumptions.iter().map(|&(place, time)| {
+        let broken = trajectory.deviations.broken_assumptions.iter().map(|&(place, time)| {
             let range = &system.assumptions[place];
             let sign = if range.strict { Relation::Less } else { Relation::AtMost };
             let range = labels::text(system, &Maths::from(&range.lesser).related(sign, &range.greater));
@@ -68,15 +93,21 @@ impl Simulated<'_> {
     }
 
     /// The drift of each conserved quantity, and from the constraints.
-    pub(super) fn upkeep(self) -> Vec<String> {
+    pub(super) fn deviations(self) -> Vec<String> {
         let Self { system, derivation, trajectory } = self;
-        let drift = |(law, drift): (&Law, &Drift)| {
-            let what = self.words(&document::law(&law.kind, system));
-            format!("drift of {what} from {}: {}", brief(drift.start), bound(drift.greatest))
+        let drift = |(law, drift): (&Law, &Option<Drift>)| {
+            let (what, drift) = (self.words(&document::law(&law.kind, system)), drift.as_ref()?);
+            let beyond = if trajectory.ending.events.iter().any(|own| own.lost != 0.0) {
+                ", beyond what the impacts take"
+            } else {
+                ""
+            };
+            Some(format!("drift of {what} from {}{beyond}: {}", brief(drift.start), bound(drift.greatest)))
         };
-        let mut lines: Vec<String> = derivation.laws.iter().zip(&trajectory.upkeep.drifts).map(drift).collect();
-        if !system.constraints.is_empty() {
-            lines.push(format!("drift from the constraints: {}", bound(trajectory.upkeep.violation)));
+        let mut lines: Vec<String> =
+            derivation.laws.iter().zip(&trajectory.deviations.drifts).filter_map(drift).collect();
+        if !system.constraints.is_empty() || !system.intermittent.is_empty() {
+            lines.push(format!("drift from the constraints: {}", bound(trajectory.deviations.violation)));
         }
         lines
     }

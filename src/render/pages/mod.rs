@@ -1,18 +1,28 @@
 //! A whole document in each format.
 
+mod fitting;
 pub mod html;
 pub mod latex;
 pub mod macros;
 pub mod markdown;
 pub mod plain;
-mod setting;
 pub mod typst;
 
-pub use setting::Setter;
+pub use fitting::Fitter;
 
-/// A label that names the file and the result, in the characters that every format allows.
-pub fn label(file: &str, result: &str) -> String {
-    format!("eq:{file}:{}", key(result))
+use super::LabelStyle;
+
+pub struct Labels {
+    pub file: String,
+    pub style: LabelStyle,
+}
+
+impl Labels {
+    /// A label that names the file and the result, in the characters that every format allows.
+    fn of(&self, result: &str) -> String {
+        let label = format!("eq:{}:{}", self.file, key(result));
+        if self.style == LabelStyle::Hyphens { label.replace(':', "-") } else { label }
+    }
 }
 
 /// Other letters become their code points, so that different names keep different keys.

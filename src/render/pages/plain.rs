@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::document::{Block, Document, Equation, Inline, Maths, Matrix, Prose, Side};
+use crate::document::{Block, Document, Equation, Illustration, Inline, Maths, Matrix, Prose, Side};
 use crate::render::breaking::Measure;
 use crate::render::error::printable;
 use crate::render::layout::{Joint, Layout, Node};
@@ -47,10 +47,28 @@ impl Plain<'_> {
         match block {
             Block::Subtitle(prose) | Block::Paragraph(prose) => self.wrapped(prose, "", ""),
             Block::Heading(heading) => {
-                vec![(*heading).to_owned(), if self.typed == Typed::Unicode { "─" } else { "-" }.repeat(heading.len())]
+                let lines = self.wrapped(&heading.as_str().into(), "", "");
+                let rule = if self.typed == Typed::Unicode { "─" } else { "-" }
+                    .repeat(lines.first().map_or(0, |own| own.width()));
+                [lines, vec![rule]].concat()
+            }
+            Block::Subheading(heading) => vec![format!("{heading}:")],
+            Block::Part(letter, prose) => self.wrapped(prose, &format!("({letter}) "), "    "),
+            Block::Figures(all) => {
+                let notice = |own: &Illustration| {
+                    Prose::paragraph([Prose::from("[A figure, which plain text cannot show."), own.caption.clone()])
+                        .then("]")
+                };
+                all.iter().flat_map(|own| self.wrapped(&notice(own), "", "  ")).collect()
+            }
+            Block::Checks(summary, lines) => {
+                let gap = vec![String::new(); usize::from(!lines.is_empty())];
+                [self.wrapped(summary, "", ""), gap, self.block(&Block::SmallPrint(lines.clone()))].concat()
             }
             Block::SmallPrint(lines) => lines.iter().flat_map(|line| self.wrapped(line, "", "  ")).collect(),
-            Block::List(items) => items.iter().flat_map(|item| self.wrapped(item, "- ", "  ")).collect(),
+            Block::List(items) | Block::Illustrated(items, _) => {
+                items.iter().flat_map(|item| self.wrapped(item, "- ", "  ")).collect()
+            }
             Block::Numbered(items) => {
                 let item = |(place, item): (usize, &Prose)| self.wrapped(item, &format!("{}. ", place + 1), "   ");
                 items.iter().enumerate().flat_map(item).collect()
@@ -115,7 +133,7 @@ impl Plain<'_> {
         for (equation, left) in equations.iter().zip(&lefts) {
             for (place, side) in equation.sides.iter().enumerate() {
                 let lines = self.side((place == 0).then_some(left), side, column);
-                entries.push(Entry { lines, remark: self.words(&remark(side, self.typed)) });
+                entries.push(Entry { lines, remark: self.words(&remark(side)) });
             }
         }
         self.with_remarks(entries, column + 2 * GAP)
@@ -189,17 +207,8 @@ impl Plain<'_> {
     }
 }
 
-/// The rounded value and the unit join the remark: after the formula, `2 m` would read as a product.
-fn remark(side: &Side, typed: Typed) -> Prose {
-    let unit = side.unit.clone().map(Maths::Unit);
-    let value = match (&side.rounded, unit) {
-        (Some(values), unit) => {
-            let about =
-                Prose::from(if typed == Typed::Unicode { "≈ " } else { "~= " }).then(Maths::Rounded(values.clone()));
-            about.then(unit.map(|unit| Prose::from(" ").then(unit)))
-        }
-        (None, Some(unit)) => Prose::from("in ").then(unit),
-        (None, None) => Prose::default(),
-    };
-    Prose::commas([value, side.remark.clone()].into_iter().filter(|part| !part.is_empty()))
+/// The unit joins the remark: after a formula it would read as a factor.
+fn remark(side: &Side) -> Prose {
+    let unit = side.unit.clone().map(|unit| Prose::from("in ").then(Maths::Unit(unit)));
+    Prose::commas(unit.into_iter().chain([side.remark.clone()]).filter(|part| !part.is_empty()))
 }

@@ -16,7 +16,7 @@ pub fn width(node: &Node) -> f32 {
         Node::Mark(Mark::Minus | Mark::Transpose) => 0.78,
         Node::Mark(Mark::Degree | Mark::Partial) => 0.59,
         Node::Joint(joint) => joint_width(*joint),
-        Node::Row(row) => super::spaced(row).map(width).sum(),
+        Node::Row(row) => super::spacing::spaced(row).map(width).sum(),
         Node::Fenced(_, inner) => width(inner) + 2.0 * bracket(inner.is_tall()),
         Node::Half(half) => bracket(half.tall),
         Node::Scripted(scripted) => {

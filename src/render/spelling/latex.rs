@@ -1,7 +1,8 @@
 //! Formulas in LaTeX.
 
+use super::Spelling;
 use super::latex_text::{greek, latex_text};
-use super::{Spelling, is_word, spaced};
+use super::spacing::{is_word, spaced};
 use crate::expr::{Function, Relation};
 use crate::render::layout::{Fence, Half, Joint, Mark, Node, Scripted};
 
@@ -23,7 +24,8 @@ impl Spelling for Latex {
             }
             Node::Italic(word) => self.letters(word, false, out),
             Node::Bold(letters) => {
-                put(out, "\\mathbf{");
+                // Under unicode-math, the bold text font has no Greek.
+                put(out, if letters.is_ascii() { "\\mathbf{" } else { "\\boldsymbol{" });
                 self.letters(letters, false, out);
                 out.push('}');
             }
@@ -69,21 +71,17 @@ impl Latex {
                 _ => out.push_str(&format!("\\textit{{{text}}}")),
             };
         }
-        if is_upright {
-            out.push_str("\\mathrm{");
-        }
-        for letter in letters.chars() {
-            put(out, &greek(letter).unwrap_or_else(|| letter.to_string()));
-        }
-        if is_upright {
-            out.push('}');
+        // Under unicode-math, the upright text font has no Greek.
+        for run in letters.chars().collect::<Vec<_>>().chunk_by(|a, b| a.is_ascii() && b.is_ascii()) {
+            let text = greek(run[0]).unwrap_or_else(|| run.iter().collect());
+            put(out, &if is_upright && run[0].is_ascii() { format!("\\mathrm{{{text}}}") } else { text });
         }
     }
 
     fn function(self, function: Function) -> String {
         match function {
             Function::Asin | Function::Acos | Function::Atan => format!("\\arc{}", &function.name()[1..]),
-            Function::Atan2 | Function::Sign | Function::Abs | Function::Sqrt => match self {
+            _ if function == Function::Atan2 || function >= Function::Sqrt => match self {
                 // GitHub forbids \operatorname.
                 Self::Markdown => format!("\\mathop{{\\mathrm{{{}}}}}", function.name()),
                 Self::Print => format!("\\operatorname{{{}}}", function.name()),

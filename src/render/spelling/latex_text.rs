@@ -16,12 +16,12 @@ const ACCENTS: [(char, &str); 14] = [
 ];
 
 #[rustfmt::skip]
-const TEXT_SYMBOLS: [(char, &str); 34] = [
+const TEXT_SYMBOLS: [(char, &str); 35] = [
     ('ß', "\\ss"), ('æ', "\\ae"), ('Æ', "\\AE"), ('œ', "\\oe"), ('Œ', "\\OE"), ('ø', "\\o"), ('Ø', "\\O"),
     ('ł', "\\l"), ('Ł', "\\L"), ('ı', "\\i"), ('–', "\\textendash"), ('—', "\\textemdash"), ('‐', "-"), ('‑', "-"),
     ('‘', "`"), ('’', "'"), ('“', "``"), ('”', "''"), ('„', ",,"), ('…', "\\dots"), ('¡', "!`"), ('¿', "?`"),
     ('\u{a0}', "~"), ('\u{202f}', "\\,"), ('\u{2009}', "\\,"), ('\u{ad}', "\\-"), ('£', "\\pounds"),
-    ('©', "\\copyright"), ('€', "\\texteuro"), ('§', "\\S"), ('†', "\\dag"),
+    ('©', "\\copyright"), ('€', "\\texteuro"), ('§', "\\S"), ('÷', "\\textdiv"), ('†', "\\dag"),
     ('<', "\\ensuremath{<}"), ('>', "\\ensuremath{>}"), ('$', "\\char36"),
 ];
 
@@ -33,8 +33,8 @@ const CORK_SYMBOLS: [(char, &str); 10] = [
 ];
 
 #[rustfmt::skip]
-const MATHS_SYMBOLS: [(char, &str); 36] = [
-    ('−', "-"), ('×', "\\times"), ('·', "\\cdot"), ('⋅', "\\cdot"), ('±', "\\pm"), ('∓', "\\mp"), ('÷', "\\div"),
+const MATHS_SYMBOLS: [(char, &str); 35] = [
+    ('−', "-"), ('×', "\\times"), ('·', "\\cdot"), ('⋅', "\\cdot"), ('±', "\\pm"), ('∓', "\\mp"), 
     ('≤', "\\le"), ('≥', "\\ge"), ('≠', "\\ne"), ('≈', "\\approx"), ('≡', "\\equiv"), ('∝', "\\propto"),
     ('≪', "\\ll"), ('≫', "\\gg"), ('∞', "\\infty"), ('∂', "\\partial"), ('∇', "\\nabla"), ('√', "\\surd"),
     ('→', "\\to"), ('←', "\\gets"), ('↔', "\\leftrightarrow"), ('⇒', "\\Rightarrow"), ('∈', "\\in"),

@@ -2,7 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Spelling, is_word, spaced};
+use super::Spelling;
+use super::spacing::{is_word, spaced};
 use crate::expr::{Function, Relation};
 use crate::render::layout::{Fence, Half, Joint, Mark, Node, Scripted};
 

@@ -2,7 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Spelling, is_word, spaced};
+use super::Spelling;
+use super::spacing::{is_word, spaced};
 use crate::expr::{Function, Relation};
 use crate::render::layout::{Fence, Half, Joint, Mark, Node, Scripted};
 
@@ -89,7 +90,7 @@ fn word(letters: &str) -> String {
 fn function_name(function: Function) -> String {
     match function {
         Function::Asin | Function::Acos | Function::Atan => format!("arc{}", &function.name()[1..]),
-        Function::Atan2 | Function::Sign | Function::Abs | Function::Sqrt => format!("op(\"{}\")", function.name()),
+        _ if function == Function::Atan2 || function >= Function::Sqrt => format!("op(\"{}\")", function.name()),
         _ => function.name().to_owned(),
     }
 }

@@ -5,10 +5,11 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use crate::derivation::{Wanted, definitions};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::expr::{Expr, Function, Kind, Name, Numeral};
+use crate::expr::quantity::Restricted;
+use crate::expr::{Expr, Function, Kind, Name, Numeral, Quantity};
 use crate::model::{self, System};
 use crate::render::breaking::Measure;
-use crate::render::layout::{Layout, Node, Setting};
+use crate::render::layout::{Layout, MathStyle, Node};
 use crate::render::spelling::{Latex, Spelling, Typed, Typst, latex_text};
 use crate::render::{Notation, Source, diagnostic, text};
 
@@ -26,12 +27,12 @@ fn read(formula: &str) -> Expr {
     model::read_expression(FILE, &[], &[], formula).unwrap_or_else(|errors| panic!("{formula}: {errors:?}"))
 }
 
-fn laid(expr: &Expr, system: &System, setting: Setting, notation: Notation) -> Node {
-    Layout { system, notation, setting }.expr(expr)
+fn laid(expr: &Expr, system: &System, math_style: MathStyle, notation: Notation) -> Node {
+    Layout { system, notation, math_style }.expr(expr)
 }
 
 fn latex(formula: &str, notation: Notation) -> String {
-    Latex::Print.spell(&laid(&read(formula), &system(), Setting::Display, notation))
+    Latex::Print.spell(&laid(&read(formula), &system(), MathStyle::Display, notation))
 }
 
 #[test]
@@ -71,7 +72,7 @@ fn a_product_within_a_product_keeps_its_one_sign() {
 
 #[test]
 fn ascii_spells_every_letter_and_sign() {
-    let node = laid(&read("−√(2) θ₀′² sin²(θ₁ − 30°) / |ω_θ|"), &system(), Setting::Ascii, Notation::Dot);
+    let node = laid(&read("−√(2) θ₀′² sin²(θ₁ − 30°) / |ω_θ|"), &system(), MathStyle::Ascii, Notation::Dot);
     assert_eq!(Typed::Ascii.spell(&node), "-sqrt(2) theta_0'^2 sin^2(theta_1 - 30 deg) / abs(omega_theta)");
 }
 
@@ -89,7 +90,7 @@ fn latex_brackets_follow_precedence_in_each_notation() {
 
 #[test]
 fn typst_keeps_letters_apart() {
-    let node = laid(&read("m l θ₁′² / (g + x)"), &system(), Setting::Display, Notation::Prime);
+    let node = laid(&read("m l θ₁′² / (g + x)"), &system(), MathStyle::Display, Notation::Prime);
     assert_eq!(Typst.spell(&node), "frac(m l θ_1^(prime 2), g + x)");
 }
 
@@ -135,7 +136,9 @@ fn expressions() -> impl Strategy<Value = Expr> {
             let arguments = vec![argument; if function == Function::Atan2 { 2 } else { 1 }];
             Expr::new(Kind::Call(function, arguments))
         };
-        let open = |(order, argument)| Expr::new(Kind::Unspecified { name: Name::new("f"), order, argument });
+        let open = |(order, argument)| {
+            Expr::new(Kind::Unspecified { name: Name::new("f"), orders: vec![order], arguments: vec![argument] })
+        };
         prop_oneof![
             3 => several().prop_map(|terms| Expr::new(Kind::Sum(terms))),
             5 => several().prop_map(|factors| Expr::new(Kind::Product(factors))),
@@ -164,8 +167,29 @@ fn value(expr: &Expr) -> f64 {
         Kind::Power(base, exponent) if value(exponent).fract() != 0.0 => value(base).abs().powf(value(exponent)),
         Kind::Power(base, exponent) => value(base).powf(value(exponent)),
         Kind::Call(function, _) => 1.5 + (parts().sum::<f64>() + arbitrary(function.name().to_owned())).atan(),
-        Kind::Unspecified { order, argument, .. } => 2.0 + (value(argument) + f64::from(*order)).atan(),
+        Kind::Unspecified { orders, arguments, .. } => {
+            let weighted = orders.iter().zip(arguments).map(|(order, own)| f64::from(order + 1) * value(own));
+            2.0 + weighted.sum::<f64>().atan()
+        }
+        Kind::Partial { of, by, .. } => value(&differentiated(of, by)),
+        Kind::Quantity(Quantity::Restricted(Restricted::Where { of, values }), _) => {
+            let Kind::Partial { of, by, .. } = of.0.kind() else { panic!("{of:?} is printed under values") };
+            let given = |node: &Expr| values.0.iter().find(|own| own.left == *node).map(|own| own.right.clone());
+            value(&differentiated(of, by).replace(given))
+        }
         other => arbitrary(format!("{other:?}").repeat(2)) * (1.0 + format!("{other:?}").len() as f64 / 50.0),
+    }
+}
+
+/// A partial derivative is printed only of an unspecified function, by one of its arguments.
+fn differentiated(of: &Expr, by: &Expr) -> Expr {
+    match of.kind() {
+        Kind::Partial { of, by: first, .. } => differentiated(&differentiated(of, first), by),
+        Kind::Unspecified { name, orders, arguments } => {
+            let orders = orders.iter().zip(arguments).map(|(order, own)| order + u32::from(own == by)).collect();
+            Expr::new(Kind::Unspecified { name: name.clone(), orders, arguments: arguments.clone() })
+        }
+        other => panic!("{other:?} is printed under a derivative"),
     }
 }
 
@@ -174,12 +198,18 @@ fn every_result_of_the_worked_derivations_reads_back() {
     let folder = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/derivations")).sort_by_file_name();
     let files = folder.into_iter().map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
     let mut count = 0;
+    // Each form is read with all its steps, and a large mechanism has thousands of those.
+    let files =
+        files.filter(|path| !path.parent().unwrap().ends_with("mechanisms") || path.ends_with("arm_efforts.cons"));
     for source in files.map(|path| std::fs::read_to_string(path).unwrap()) {
         let (system, derivation) = crate::testing::derived(&source, &Wanted::default());
         for answer in &derivation.answers {
             for form in answer.forms.iter().chain(answer.cases.iter().flat_map(|case| &case.form)) {
-                reads_back_among_its_names(&form.printed, &system, &source);
-                count += 1;
+                // A step that is a result reads back as that result, which has no value here.
+                if !definitions([&form.printed]).into_iter().any(|own| system.declares(own.0)) {
+                    reads_back_among_its_names(&form.printed, &system, &source);
+                    count += 1;
+                }
             }
         }
     }
@@ -187,8 +217,8 @@ fn every_result_of_the_worked_derivations_reads_back() {
 }
 
 fn reads_back_among_its_names(printed: &Expr, system: &System, source: &str) {
-    for (typed, setting) in [(Typed::Unicode, Setting::Unicode), (Typed::Ascii, Setting::Ascii)] {
-        let spelt = |expr: &Expr| typed.spell(&laid(expr, system, setting, Notation::Prime));
+    for (typed, math_style) in [(Typed::Unicode, MathStyle::Unicode), (Typed::Ascii, MathStyle::Ascii)] {
+        let spelt = |expr: &Expr| typed.spell(&laid(expr, system, math_style, Notation::Prime));
         let definition = |(name, value)| (spelt(&Expr::symbol(name)), spelt(value));
         let definitions: Vec<_> = definitions([printed]).into_iter().map(definition).collect();
         let formula = spelt(printed);
@@ -213,13 +243,13 @@ fn random_formulas_read_back_with_their_value() {
     let reads_back = |expr: Expr| {
         let expected = value(&expr);
         prop_assume!(Expr::nodes_of([&expr]).into_iter().all(|node| value(node).is_finite()));
-        for (typed, setting, notation, width) in [
-            (Typed::Unicode, Setting::Unicode, Notation::Prime, 1000.0),
-            (Typed::Unicode, Setting::Unicode, Notation::Dot, 24.0),
-            (Typed::Ascii, Setting::Ascii, Notation::Prime, 36.0),
+        for (typed, math_style, notation, width) in [
+            (Typed::Unicode, MathStyle::Unicode, Notation::Prime, 1000.0),
+            (Typed::Unicode, MathStyle::Unicode, Notation::Dot, 24.0),
+            (Typed::Ascii, MathStyle::Ascii, Notation::Prime, 36.0),
         ] {
             let measure = Measure { spelling: &typed, width, indent: 0.0, sign_trails: true };
-            let lines = measure.lines(&laid(&expr, &system, setting, notation));
+            let lines = measure.lines(&laid(&expr, &system, math_style, notation));
             let printed = lines.iter().map(|line| typed.spell(line)).collect::<Vec<_>>().join("\n");
             let again = model::read_expression(FILE, &[], &[], &printed);
             // The reader refuses such things as asin(4), rightly.

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::derivation::{Answer, Condition, Derivation, Form, Holonomy, Rheonomy, Structure};
 use crate::diagnostic::{Diagnostic, Fault};
-use crate::document::Options;
+use crate::document::{Figures, Options};
 use crate::expr::{Expr, Kind, Name};
 use crate::model::{self, Given};
 use crate::render::{self, Format, Source, Style};
@@ -21,34 +21,32 @@ fn read(formula: &str) -> Expr {
 
 fn report(forms: impl IntoIterator<Item = (Expr, Vec<Condition>)>) -> Report {
     let answer = |(question, (printed, conditions))| {
-        let form = Form { printed, given: Given::default(), by: Vec::new(), conditions, closed: Vec::new() };
-        Answer { question, forms: vec![form], cases: Vec::new() }
+        let form = Form { conditions, ..Form::new(printed, Given::default()) };
+        Answer { question, forms: vec![form], ..Answer::default() }
     };
     let structure =
         Structure { rank: 0, redundant: Vec::new(), holonomy: Holonomy::Positions, rheonomy: Rheonomy::Scleronomic };
-    let derivation = Derivation {
-        structure,
-        laws: Vec::new(),
-        contacts: Vec::new(),
-        answers: forms.into_iter().enumerate().map(answer).collect(),
-        proofs: Vec::new(),
-        accelerations: Vec::new(),
-        steps: None,
-    };
+    let derivation =
+        Derivation { answers: forms.into_iter().enumerate().map(answer).collect(), ..Derivation::of(structure) };
     Report {
+        warnings: Vec::new(),
         derivation,
         verdicts: Vec::new(),
+        extents: Vec::new(),
         failed_checks: Vec::new(),
         failed_claims: Vec::new(),
         coverage: Coverage { digits: 50, states: 16, motions: 0 },
         values: Vec::new(),
+        rounded: Vec::new(),
+        integrated: Vec::new(),
     }
 }
 
 fn rendered(report: &Report, options: &Options, style: &Style) -> Result<String, Diagnostic> {
     let text = file(report.derivation.answers.len());
     let (source, system) = (Source { name: "p.cons", text: &text }, model::build(&text, &[]).unwrap());
-    Ok(render::assemble(&[render::report(source, &system, report, options, style)?], style))
+    let body = render::report(source, &system, report, (options, &Figures::default()), style)?;
+    Ok(render::assemble(&[render::Rendered::new(source, &system, body)], style))
 }
 
 #[test]

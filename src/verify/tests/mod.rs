@@ -1,8 +1,12 @@
 //! The numerical route on its own, and against the engine.
 
+mod constructed;
+mod impacts;
 mod planted;
+mod quantities;
 mod random;
 mod refusals;
+mod routes;
 mod spoiled;
 mod unaided;
 
@@ -38,11 +42,12 @@ fn checked(system: &System, derivation: Derivation) -> Result<Report, Vec<Diagno
     on_deep_stack(|| verify(system, derivation)).unwrap()
 }
 
-/// The name and text of each file in `derivations/`.
+/// The name and text of each file in `derivations/`, but for two whose claims take too long to try many times.
 fn problems() -> Vec<(String, String)> {
     let entries = |folder: &Path| std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let topics = entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("derivations")).filter(|path| path.is_dir());
     let mut paths: Vec<PathBuf> = topics.flat_map(|topic| entries(&topic)).collect();
+    paths.retain(|path| !["rattleback.cons", "whipple_bicycle.cons"].iter().any(|slow| path.ends_with(slow)));
     paths.sort();
     assert!(paths.len() >= 44);
     let read =

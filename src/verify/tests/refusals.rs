@@ -43,7 +43,7 @@ fn a_claim_without_a_state_or_a_value_is_refused() {
         ("expect 1 / (x^2 + y^2 - l^2) = 1 / (x^2 + y^2 - l^2)", "a divisor is zero"),
         ("expect tan θ >= 0 where θ = π/2", "a divisor is zero"),
         ("expect sqrt(cos θ - 2) = 1", "no real value"),
-        ("expect modes(θ = 1)[1] = 1", "needs an equilibrium"),
+        ("expect modes(θ = 1)[1] = 1", "not an equilibrium"),
         ("dissipation x'^2\nexpect modes(θ = 0)[1] = g / l", "without damping"),
         ("constraint twin: 2 x^2 + 2 y^2 = 2 l^2\nexpect T = tension(twin)", "leave this value open"),
         ("constraint twin: 2 x^2 + 2 y^2 = 2 l^2\nexpect T^2 >= 0", "leave this value open"),

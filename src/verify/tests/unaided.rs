@@ -2,23 +2,17 @@
 
 use super::{CHART, PENDULUM, checked, system};
 use crate::derivation::{Derivation, Holonomy, Law, LawKind, Proof, Rheonomy, Structure};
-use crate::expr::{Expr, Quantity};
-use crate::model::System;
+use crate::expr::Expr;
+use crate::expr::quantity::Energy;
+use crate::model::{Claim, System};
 use crate::verify::Evidence::{Bound, Digits, Integration, Witness};
 use crate::verify::Verdict::{self, Refuted, Supported, Undecided};
 
 /// A derivation that proves nothing. Its structure is a guess, so only the verdicts mean anything.
 pub fn unaided(system: &System) -> Derivation {
     let (holonomy, rheonomy) = (Holonomy::Positions, Rheonomy::Scleronomic);
-    Derivation {
-        structure: Structure { rank: 0, redundant: Vec::new(), holonomy, rheonomy },
-        laws: Vec::new(),
-        contacts: Vec::new(),
-        answers: Vec::new(),
-        proofs: vec![Proof { ground: None, closed: Vec::new() }; system.claims.len()],
-        accelerations: Vec::new(),
-        steps: None,
-    }
+    let structure = Structure { rank: 0, redundant: Vec::new(), holonomy, rheonomy };
+    Derivation { proofs: vec![Proof::default(); system.claims.len()], ..Derivation::of(structure) }
 }
 
 #[track_caller]
@@ -26,6 +20,14 @@ fn expect_with(model: &[&str], laws: Vec<Law>, claims: &[(&str, Verdict)]) {
     let statements: Vec<String> = claims.iter().map(|(claim, _)| format!("expect {claim}")).collect();
     let system = system(&format!("{}\n{}", model.concat(), statements.join("\n")));
     let report = checked(&system, Derivation { laws, ..unaided(&system) }).unwrap();
+    // A claim that is to be undecided is true, so the numbers must bear it out, and not just fail to settle it.
+    let is_borne_out = |claim: &Claim| {
+        let errors = report.failed_claims.iter().filter(|error| error.labels[0].span == claim.span);
+        errors.flat_map(|error| &error.remarks).any(|remark| remark.text.starts_with("it holds "))
+    };
+    for (claim, (text, _)) in system.claims.iter().zip(claims).filter(|(_, (_, wanted))| *wanted == Undecided) {
+        assert!(is_borne_out(claim), "{text}: {:#?}", report.failed_claims);
+    }
     let found: Vec<_> = claims.iter().map(|claim| claim.0).zip(report.verdicts).collect();
     let wrong: Vec<_> = found.iter().zip(claims).filter(|(found, wanted)| found != wanted).collect();
     assert!(wrong.is_empty(), "found and wanted: {wrong:#?}");
@@ -146,7 +148,7 @@ fn an_unstable_rest_is_nudged_and_a_stable_one_stays() {
 
 #[test]
 fn what_follows_from_the_laws_is_never_merely_supported() {
-    let meaning = Expr::quantity(Quantity::Kinetic) + Expr::quantity(Quantity::Potential);
+    let meaning = Expr::quantity(Energy::Kinetic) + Expr::quantity(Energy::Potential);
     expect_with(
         &["param m, k\nparticle p: mass m, at x\npotential k x^2 / 2"],
         vec![Law { kind: LawKind::Energy, meaning, printed: None }],

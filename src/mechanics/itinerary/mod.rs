@@ -1,0 +1,10 @@
+//! A motion through its phases, in closed form. Read `branch`, `leg`, `walk` and `pile_up`; then `operators` and `follower`.
+
+mod branch;
+mod follower;
+mod leg;
+mod operators;
+mod pile_up;
+mod walk;
+
+pub use follower::{Followed, Follower, Piece};

@@ -1,0 +1,13 @@
+//! From values to the formulas of a derivation.
+//!
+//! Read `conditions`, `writer`, `answer`, `steps`.
+
+mod answer;
+mod asides;
+mod conditions;
+mod followed;
+mod steps;
+mod writer;
+
+pub use conditions::Conditions;
+pub use writer::{HEAVIEST_ASIDE, Writer, if_determinate};

@@ -1,0 +1,93 @@
+//! The sizes and the states that a file itself points to, at which a search should look.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::locus::{Locus, Point};
+use super::newton::{Equations, Movable};
+use crate::expr::Function;
+use crate::numeric::arithmetic::{Precision, Real};
+use crate::numeric::graph::{Graph, Id, Images, Node, State, Uses, Variable};
+
+const MOST_DECADES: f64 = 27.0;
+/// How many decades a search goes beyond the file's numbers.
+const FURTHER_DECADES: f64 = 3.0;
+
+/// The powers of ten, either side of 1, that cover any product or quotient of the largest and the smallest number.
+pub fn decades_of(graph: &Graph) -> i32 {
+    let logarithms = graph.numbers().filter(|number| *number != 0.0).map(|number| number.abs().log10());
+    let (low, high) = logarithms.fold((0.0f64, 0.0f64), |(low, high), it| (low.min(it), high.max(it)));
+    ((high - low).min(MOST_DECADES) + FURTHER_DECADES).ceil() as i32
+}
+
+/// The states of a locus at which one node vanishes.
+#[derive(Clone, Debug)]
+pub struct Landmark {
+    equations: Arc<Equations>,
+    /// The free variables that the node depends on.
+    pub variables: Vec<Variable>,
+}
+
+/// The nodes whose zeros are the centres and edges of narrow features: first all that goes into a switch, an
+/// exponential, a root or a divisor, and then the other sums, which may be factors.
+pub fn landmark_nodes(graph: &Graph, roots: &[Id]) -> (Vec<Id>, Vec<Id>) {
+    let all = graph.below(roots.iter().copied(), Uses::VARIABLE);
+    let argument = |id: &Id| match *graph.node(*id) {
+        Node::Call(Function::Sin | Function::Cos, _) => None,
+        Node::Call(_, argument) | Node::Div(_, argument) | Node::Pow(argument, _) | Node::Atan2(argument, _) => {
+            Some(argument)
+                .filter(|argument| graph.uses(*argument, Uses::INSTANT) || !matches!(graph.node(*id), Node::Div(..)))
+        }
+        _ => None,
+    };
+    let inner: FxHashSet<Id> = graph.below(all.iter().filter_map(argument), Uses::VARIABLE).into_iter().collect();
+    let can_vanish = |id: &Id| match graph.node(*id) {
+        _ if graph.uses(*id, Uses::MATRIX) => false,
+        Node::Add(..) | Node::Sub(..) => true,
+        Node::Variable(Variable::Constant(_)) => false,
+        Node::Variable(_) | Node::Call(Function::Sin | Function::Cos | Function::Ln, _) => inner.contains(id),
+        _ => false,
+    };
+    all.into_iter().filter(can_vanish).partition(|id| inner.contains(id))
+}
+
+impl Landmark {
+    /// `None` if the node is constant on the locus.
+    pub fn new(graph: &mut Graph, locus: &Locus, node: Id) -> Option<Self> {
+        let node = graph.substitute(node, &mut Images::of(graph, locus.defined_leaves.iter().copied()));
+        let mut variables = graph.variables_in([node]);
+        // Coordinates and time before parameters.
+        variables.sort_by_key(|variable| matches!(variable, Variable::Constant(_)));
+        let residuals = [&locus.residuals[..], &[node]].concat();
+        (!variables.is_empty()).then(|| Self { equations: Arc::new(Equations::new(graph, &residuals)), variables })
+    }
+
+    /// The state on it that Newton's method reaches from this one, moving parameters only if it must.
+    pub fn reached(&self, locus: &Locus, from: &Point) -> Option<Point> {
+        // Branches cross at such places, and a state there belongs to none.
+        locus.guesses.is_empty().then_some(())?;
+        let reach = |movable| {
+            let mut state = from.state.clone();
+            self.equations.descend(&mut state, movable)?;
+            let mut exact = state.clone().taken_as_exact();
+            let state =
+                self.equations.descend(&mut exact, movable).map_or(state, |_| State { amplitudes: None, ..exact });
+            locus.near(from, state)
+        };
+        reach(Movable::Coordinates).or_else(|| reach(Movable::Everything))
+    }
+
+    /// A state just to one side of it, nearer than `f64` can tell.
+    pub fn beside<R: Real>(&self, locus: &Locus, point: &Point, side: f64, precision: Precision) -> Option<State<R>> {
+        let mut state: State<R> = point.state.widened(precision);
+        self.equations
+            .polish(&mut state, Movable::Coordinates)
+            .or_else(|| self.equations.polish(&mut state, Movable::Everything))?;
+        for (index, &variable) in self.variables.iter().enumerate() {
+            let size = Some(point.state[variable].abs()).filter(|size| *size > 0.0).unwrap_or(1e-9);
+            state[variable] = state[variable].clone() + side * size * 1e-28 / (1.0 + 0.7 * index as f64);
+        }
+        locus.refined_near(point, &mut state).map(|()| state)
+    }
+}

@@ -1,0 +1,116 @@
+//! Values drawn for whatever a `where` leaves open, and a closed form against its estimate there.
+
+use rug::{Float, Rational};
+
+use super::estimator::{PRECISIONS, estimate};
+use crate::derivation::Closed;
+use crate::expr::{Expr, Kind};
+use crate::model::{Assignment, Given, System, Target};
+use crate::numeric::{Compiler, Ensemble, EnsembleKind, Real, Variable, brief};
+use crate::verify::group::Witness;
+use crate::verify::operators::Agreement;
+
+const STATES: usize = 2;
+const MOST_DRAWS: usize = 24;
+/// Each of these may have followed a motion for long.
+const MOST_FAILURES: usize = 3;
+/// The part of the terms to which two values must agree.
+pub const CLOSE: f64 = 1e-20;
+
+/// A `where` with nothing left open, and its values in words.
+pub struct Sample {
+    pub given: Given,
+    pub state: String,
+}
+
+/// With values for the parameters, and for the start or else for the part of the state that `wanted` takes.
+pub fn samples(
+    system: &System,
+    given: &Given,
+    with_start: bool,
+    per_octave: usize,
+    wanted: impl Fn(&Target) -> bool,
+) -> Vec<Sample> {
+    let plain = given.plain().keeping(|target| !with_start || target.holds_throughout());
+    let mut compiler = Compiler::new(system, &plain);
+    let equations = compiler.equations(&plain);
+    let ensemble = Ensemble::new(&mut compiler, &equations, with_start);
+    let is_start = ensemble.kind() != EnsembleKind::States;
+    let target = |variable| {
+        let name = |index: usize| compiler.variables.coordinates[index].clone();
+        Some(match variable {
+            Variable::Constant(index) => Target::Parameter(system.parameters.get(index)?.name.clone()),
+            Variable::Position(index) if is_start => Target::InitialCoordinate(name(index)),
+            Variable::Speed(index) if is_start => Target::InitialSpeed(name(index)),
+            Variable::Position(index) => Some(Target::Coordinate(name(index))).filter(&wanted)?,
+            Variable::Speed(index) => Some(Target::Speed(name(index))).filter(&wanted)?,
+            Variable::Time => Some(Target::Time).filter(&wanted)?,
+            Variable::StartPosition(_) | Variable::StartSpeed(_) | Variable::Mode(_) => return None,
+        })
+    };
+    // Where constraints tie the state, its values would not be exactly on them; each estimate then draws the same one.
+    let is_kept =
+        |target: &Target| given.value_of(target).is_none() && (target.is_constant() || system.ties().next().is_none());
+    let sample = |point: crate::numeric::PhasePoint| {
+        let entry = |variable| {
+            Some(Assignment {
+                target: target(variable).filter(is_kept)?,
+                value: Expr::number(Rational::from_f64(point.state[variable])?),
+            })
+        };
+        let drawn = Given(ensemble.free_variables().filter_map(entry).collect());
+        Sample { given: drawn.overridden_by(given), state: compiler.variables.describe(&point.state, false, false) }
+    };
+    ensemble.starts(per_octave).take(MOST_DRAWS).map(sample).collect()
+}
+
+pub fn has_one_start(system: &System, given: &Given) -> bool {
+    samples(system, given, true, 4, |_| false).len() == 1
+}
+
+pub fn needs_start(exprs: &[&Expr], given: &Given) -> bool {
+    let is_of_motion = |kind: &Kind| kind.is_over_time() || matches!(kind, Kind::Initial(_));
+    given.has_start()
+        || exprs.iter().copied().chain(given.0.iter().map(|own| &own.value)).any(|own| own.contains(is_of_motion))
+}
+
+/// The other closed forms are taken as they are.
+pub fn agreement(system: &System, all: &[Closed], closed: &Closed) -> Agreement {
+    let others: Vec<Closed> = all.iter().filter(|own| own.quantity != closed.quantity).cloned().collect();
+    let is_where = matches!(closed.quantity.kind(), Kind::Quantity(crate::expr::Quantity::Restricted(_), _));
+    let with_start = needs_start(&[&closed.quantity, &closed.value], &closed.given);
+    let is_used = |target: &Target| is_where || closed.value.contains(|kind| kind == target.expr().kind());
+    let (mut agreed, mut failures) = (0, 0);
+    for Sample { given, state } in samples(system, &closed.given, with_start, MOST_DRAWS / 3, is_used) {
+        let outside = if is_where {
+            given.plain().keeping(|target| !with_start || target.holds_throughout())
+        } else {
+            given.clone()
+        };
+        let exprs = [std::slice::from_ref(&closed.value), &closed.presumed].concat();
+        let known = estimate(system, &others, &exprs, &outside, PRECISIONS[0], 0);
+        let Some(known) = known.ok().filter(|all| all[1..].iter().all(|(margin, _)| *margin >= 0.0)) else { continue };
+        let find = |precision| {
+            let found = estimate(system, &others, std::slice::from_ref(&closed.quantity), &given, precision, 0);
+            found.ok().map(|mut all| all.swap_remove(0).0)
+        };
+        let differs =
+            |found: &Float| (found.clone() - &known[0].0).magnitude() > CLOSE * known[0].1.max(found.magnitude());
+        // A switch can cost digits, so a difference must show at the higher precision too.
+        match find(PRECISIONS[0]).map(|own| if differs(&own) { find(PRECISIONS[1]).unwrap_or(own) } else { own }) {
+            Some(found) if differs(&found) => {
+                return Agreement::Fails(Witness {
+                    state,
+                    component: None,
+                    values: [&found, &known[0].0].map(|own| brief(own.rounded())),
+                });
+            }
+            Some(_) => agreed += 1,
+            None => failures += 1,
+        }
+        if agreed == STATES || failures == MOST_FAILURES {
+            break;
+        }
+    }
+    if agreed > 0 { Agreement::Holds } else { Agreement::Unsettled }
+}
