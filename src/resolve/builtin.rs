@@ -80,9 +80,9 @@ impl Builtin {
         let word = match word {
             "generalised_force" => "generalized_force",
             "∞" => "inf",
-            "arsinh" => "asinh",
-            "arcosh" => "acosh",
-            "artanh" => "atanh",
+            "arsinh" | "arcsinh" => "asinh",
+            "arcosh" | "arccosh" => "acosh",
+            "artanh" | "arctanh" => "atanh",
             "center_of_mass" => "centre_of_mass",
             _ => word,
         };

@@ -5,7 +5,7 @@ use super::memory::Stage;
 use super::value::{Type, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::expr::{Expr, Function, Kind};
-use crate::resolve::{Builtin, Link, Node, Outcome, Stop, Tree, advise, refuse};
+use crate::resolve::{Builtin, Link, Measured, Node, Outcome, Stop, Tree, advise, refuse};
 
 pub type Spanned = (Value, Span);
 
@@ -41,10 +41,16 @@ impl Lowerer<'_> {
     pub(super) fn product_or_measure(&mut self, factors: &[(Link, Tree)]) -> Outcome<Value> {
         let is_unit = |(_, factor): &(Link, Tree)| self.file.measures.contains_key(&factor.span);
         if let Some(start @ 1..) = factors.iter().position(|(_, factor)| self.memory.units.is_unit(factor.span)) {
-            let unit = &self.file.measures[&factors[start].1.span].unit;
-            let value = self.product(&factors[..start])?.map(|part| unit.times(part));
-            self.memory.units.decided(value.clone().into_expr());
-            return Ok(value);
+            let Measured { unit, factors_before, .. } = &self.file.measures[&factors[start].1.span];
+            let (before, numbers) = factors[..start].split_at(*factors_before);
+            let value = self.product(numbers)?.map(|part| unit.times(part));
+            let measurement = value.clone().into_expr();
+            self.memory.units.decided(measurement.clone());
+            return Ok(if before.is_empty() {
+                value
+            } else {
+                self.product(before)?.map(|part| part.clone() * measurement.clone())
+            });
         }
         if self.memory.units.leaves_measures_open()
             && let Some(start @ 1..) = factors.iter().position(is_unit)

@@ -156,6 +156,10 @@ impl<'a> Inference<'a> {
         if let Quantity::Roots(Roots::Equilibria) = quantity {
             return None;
         }
+        if let Quantity::Calculus(Calculus::Integral { over, from, to, .. }) = quantity {
+            let finite = [from, to].into_iter().filter(|end| end.0.infinite_side().is_none());
+            finite.for_each(|end| self.compare(&over.0, &end.0));
+        }
         let found: Vec<Found> = arguments.iter().map(|argument| self.of_argument(argument)).collect();
         let mut dimension =
             Dimension::energy().pow(joules) * Dimension::of(&[0, metres]) * Dimension::time().pow(seconds);
@@ -187,6 +191,14 @@ impl<'a> Inference<'a> {
                 None
             }
             Argument::End(_) => None,
+            Argument::Location(place) => {
+                for part in &place.0 {
+                    if !self.is_bare(part) {
+                        self.require(part, &Dimension::of(&[0, 1]), "a position");
+                    }
+                }
+                self.shared(argument.measured())
+            }
             Argument::Equation(equation) => {
                 self.compare(&equation.left, &equation.right);
                 None

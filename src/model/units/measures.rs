@@ -42,14 +42,16 @@ pub fn read_measures(
         }
         may_be_unit
     });
-    let mut units = BTreeSet::new();
+    let (mut units, mut products) = (BTreeSet::new(), Vec::new());
     for (span, product, measured) in open {
         let is_plain = measured.is_given && ["kg", "g", "m"].contains(&file.quote(measured.words).as_str());
         match reading(&mut inference, span, product, measured) {
             Reading::Unit if file.has_later_notation || is_plain => _ = units.insert(span),
-            reading => report(file, measured, reading, log),
+            reading => products.push((measured, reading)),
         }
     }
+    let has_units = file.has_later_notation && (record.has_measurements || !units.is_empty());
+    products.into_iter().for_each(|(measured, reading)| report(file, measured, reading, has_units, log));
     units
 }
 
@@ -66,7 +68,8 @@ fn reading(inference: &mut Inference, first_word: Span, product: &Expr, measured
     }
 }
 
-fn report(file: &File, measured: &Measured, reading: Reading, log: &mut Log) {
+/// `has_units` says whether other numbers of the file have them.
+fn report(file: &File, measured: &Measured, reading: Reading, has_units: bool, log: &mut Log) {
     let (span, is_given, unit) = (measured.span, measured.is_given, unit_text(&measured.unit.dimension));
     let (written, words) = (file.quote(span), file.quote(measured.words));
     let product = format!("{}{}", file.quote(Span { end: measured.words.start, ..span }), measured.product);
@@ -78,7 +81,9 @@ fn report(file: &File, measured: &Measured, reading: Reading, log: &mut Log) {
     match reading {
         Reading::Unit => log.warn_of_reading(warning.remark(format!("this must be in {unit}"))),
         Reading::Undecided if USUAL_NAMES.contains(&words.as_str()) => {}
-        Reading::Undecided if is_given || words == "kg" => log.warn_of_reading(warning),
+        Reading::Undecided if is_given || has_units && !words.contains(' ') || words == "kg" => {
+            log.warn_of_reading(warning)
+        }
         Reading::Undecided | Reading::Product => {}
     }
 }

@@ -306,6 +306,8 @@ fn misuse(builtin: Builtin, span: Span) -> Diagnostic {
     let error = Diagnostic::input(format!("`{}` does not take these arguments", builtin.name())).at(span);
     let error = match builtin {
         Builtin::Quantity(signature) => error.remark(format!("it is {}", signature.help)),
+        Builtin::Max => error.hint("for the greatest value of E along the motion, write `maximum(E)`"),
+        Builtin::Min => error.hint("for the least value of E along the motion, write `minimum(E)`"),
         _ => error,
     };
     error.hint(format!("write it as `{}`", builtin.usage()))

@@ -1,6 +1,7 @@
 //! The words after a number that can only be its unit. Those that could be names too are left to `review`.
 
 use super::reader::{Context, Read, Reader};
+use super::words::is_index;
 use crate::diagnostic::Warning;
 use crate::resolve::lexeme::{Lexeme, Meaning};
 use crate::resolve::symbols::Role;
@@ -66,7 +67,7 @@ impl Reader<'_> {
             (1..=rest.len().min(LONGEST_UNIT)).rev().find_map(|end| Some((bare_unit(&rest[..end])?, end)))?;
         let is_last =
             rest.get(length).is_none_or(|next| matches!(next.token, Token::Operator(Operator::Plus | Operator::Minus)));
-        let words = &rest[..if is_last { length } else { 1 }];
+        let words = &rest[..if is_last { length } else { 1 + usize::from(is_index(rest.get(1))) }];
         let is_degrees = matches!(&unit.shown.0[..], [(symbol, _)] if symbol == "deg");
         let is_result = |item: &Item| match &item.token {
             Token::Word(word) => {

@@ -126,12 +126,13 @@ impl Reader<'_> {
 impl Scope<'_> {
     /// Whether each word among these items is a name or a product of names.
     pub(super) fn can_read(&self, items: &[Item]) -> bool {
-        items.iter().all(|item| match &item.token {
+        items.iter().enumerate().all(|(place, item)| match &item.token {
             Token::Word(word) => {
+                let indexed = is_index(items.get(place + 1));
                 word.text == "deg"
-                    || self.piece(&word.text, &word.name, true).is_some()
+                    || self.piece(&word.text, &word.name, indexed).is_some()
                     || self.is_doubtful(&word.text, &word.name)
-                    || !self.splits(word, false).is_empty()
+                    || !self.splits(word, indexed).is_empty()
             }
             Token::Round(arguments) => {
                 arguments.iter().filter_map(|own| own.as_run()).all(|run| self.can_read(&run.items))

@@ -3,6 +3,7 @@
 use super::suspicion::Review;
 use crate::diagnostic::{Fix, Span, Warning};
 use crate::expr::{Function, Name};
+use crate::resolve::builtin::Builtin;
 use crate::resolve::lexeme::{Cursor, Lexeme, Meaning};
 use crate::resolve::symbols::Role;
 use crate::resolve::tree::{Node, Tree};
@@ -39,10 +40,16 @@ impl Review<'_> {
             INVERSES.contains(&&*joined) || is_applied && part.len() == pieces.len() && OTHERS.contains(&&*joined)
         };
         if let Some(part) = parts.find(is_foreign) {
-            let (joined, apart) = (pieces[part.clone()].concat(), pieces[part].join(" "));
+            let (joined, apart) = (pieces[part.clone()].concat(), pieces[part.clone()].join(" "));
             let message = format!("`{joined}` is read as the product `{apart}`, not as a function `{joined}`");
-            let warning =
-                Warning::new(message, word[0].span).remark(format!("the language has no function `{joined}`"));
+            let warning = Warning::new(message, word[0].span);
+            let warning = match Builtin::named(&joined).map(Builtin::name) {
+                Some(name @ ("asinh" | "acosh" | "atanh")) if name == joined => {
+                    warning.hint(format!("for the function, write `arc{}`", &name[1..]))
+                }
+                Some(_) => warning.hint(format!("for the function, give `{}` another name", pieces[part.start])),
+                None => warning.remark(format!("the language has no function `{joined}`")),
+            };
             self.warn(warning.hint(format!("for the product, write `{apart}`")));
         }
     }

@@ -39,6 +39,8 @@ pub struct Measured {
     pub unit: WrittenUnit,
     /// The words as factors: ` * k * g` for `kg`.
     pub product: String,
+    /// How many factors of its term stand before the number.
+    pub factors_before: usize,
     /// Whether it stands in the value of a case or a `where`.
     pub is_given: bool,
 }
