@@ -6,7 +6,7 @@ use super::prose::prose;
 use super::{Inline, Maths, Prose};
 use crate::derivation::LawKind;
 use crate::expr::quantity::IntermittentId;
-use crate::expr::{Expr, Kind, Name, Written};
+use crate::expr::{Expr, Kind, Measurement, Name, Numeral, Written};
 use crate::model::{Assertion, Assignment, Claim, ConstraintKind, PartKind, Question, System, Target};
 
 pub fn counted(count: usize, one: &str, many: &str) -> String {
@@ -66,9 +66,27 @@ pub fn values<'a>(assignments: impl IntoIterator<Item = &'a Assignment>, system:
         Target::Stuck(id) => prose![name(id), if value.is_integer(0) { " slipping" } else { " stuck" }],
         Target::Gap(id, _) => prose!["just before the impact of ", name(id)],
         Target::Guess(_) => prose![Maths::from(target.expr()).related(crate::expr::Relation::About, value)],
-        _ => prose![Maths::from(target.expr()).equals(with_sums_done(value))],
+        _ => prose![Maths::from(target.expr()).equals(with_powers_of_ten(&with_sums_done(value)))],
     };
     Prose::commas(assignments.into_iter().map(entry))
+}
+
+/// In place of a long run of zeros.
+fn with_powers_of_ten(value: &Expr) -> Expr {
+    value.replace(|node| match node.kind() {
+        Kind::Number(own, numeral) => {
+            let size = own.clone().abs();
+            let is_small = *numeral == Numeral::Decimal && size != 0 && size < Rational::from((1, 10_000));
+            let is_large = size >= 1_000_000 && (size / 1000u32).is_integer();
+            (is_small || is_large).then(|| Expr::new(Kind::Number(own.clone(), Numeral::Scientific)))
+        }
+        Kind::Measurement(own) => {
+            let own = Measurement { number: with_powers_of_ten(&own.number), ..Measurement::clone(own) };
+            Some(Expr::new(Kind::Measurement(own)))
+        }
+        Kind::Named(..) => Some(node.clone()),
+        _ => None,
+    })
 }
 
 /// The index of a loop leaves such values as (7 − 2) / 50.

@@ -79,6 +79,8 @@ pub enum Numeral {
     Decimal,
     /// To six digits, and with a power of ten if it is very large or small. For display alone.
     Rounded,
+    /// With every digit and a power of ten, for a number whose decimal expansion ends. For display alone.
+    Scientific,
 }
 
 /// What a partial derivative holds fixed.

@@ -7,7 +7,7 @@ use super::compare::Precisions;
 use super::plan::Plan;
 use super::report::Integrated;
 use crate::derivation::{Answer, Derivation, Form};
-use crate::expr::{Expr, Kind, Numeral};
+use crate::expr::{Expr, Function, Kind, Numeral};
 use crate::model::{Given, System};
 use crate::numeric::{Compiler, Ensemble, EnsembleKind, PhasePoint, Real, Search, find_events, refine};
 
@@ -83,7 +83,7 @@ pub fn decimal(value: f64, count: usize) -> Option<Rational> {
     Some(Rational::from(digits.replace('.', "").parse::<i64>().ok()?) * rug::ops::Pow::pow(Rational::from(10), power))
 }
 
-/// A short decimal is not, and nor is an exact constant such as √3/2.
+/// A short decimal is not, and nor is an exact constant such as √3/2. A sine that has no such form is.
 fn is_awkward(constant: &Expr) -> bool {
     match constant.kind() {
         Kind::Number(value, Numeral::Decimal) => {
@@ -96,6 +96,7 @@ fn is_awkward(constant: &Expr) -> bool {
                     || value.numer().to_f64().abs().max(value.denom().to_f64()) > 99.0
                         && !(value.is_integer() && constant.as_number().is_some())
             }
+            Kind::Call(Function::Sin | Function::Cos | Function::Tan | Function::Cot, _) => true,
             _ => false,
         }),
     }

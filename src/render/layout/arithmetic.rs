@@ -25,7 +25,8 @@ pub fn degrees(number: Node) -> Laid {
 impl Layout<'_> {
     pub(super) fn number(self, value: &Rational, numeral: Numeral) -> Laid {
         let size = value.clone().abs();
-        let laid = match decimal(&size).filter(|_| numeral == Numeral::Decimal || size.is_integer()) {
+        let laid = match decimal(&size).filter(|_| numeral != Numeral::Fraction || size.is_integer()) {
+            Some(digits) if numeral == Numeral::Scientific => scientific(&digits),
             Some(digits) => Laid::new(Node::Digits(digits), Binding::Atom),
             None => self.divided(Node::digits(size.numer()), Joint::TightSlash, Node::digits(size.denom())),
         };
@@ -123,6 +124,24 @@ fn without_vector(numerator: &Expr) -> Option<(Expr, &Expr)> {
     };
     let (last, scalars) = factors.split_last()?;
     matches!(last.kind(), Kind::Vector(_)).then(|| (Expr::product(scalars.to_vec()), last))
+}
+
+pub fn times_ten_to(mantissa: Node, exponent: i64) -> Laid {
+    let size = Node::digits(exponent.abs());
+    let scale = Node::digits(10).raised(if exponent < 0 { size.negated() } else { size });
+    Laid::new(Node::joined([mantissa, scale], Joint::Cross), Binding::Product)
+}
+
+/// The same digits, with one before the point.
+fn scientific(decimal: &str) -> Laid {
+    let (point, digits) = (decimal.find('.').unwrap_or(decimal.len()), decimal.replace('.', ""));
+    let significant = digits.trim_start_matches('0');
+    let exponent = point as i64 - 1 - (digits.len() - significant.len()) as i64;
+    match significant.trim_end_matches('0').split_at_checked(1) {
+        Some((first, "")) => times_ten_to(Node::digits(first), exponent),
+        Some((first, rest)) => times_ten_to(Node::digits(format!("{first}.{rest}")), exponent),
+        None => Laid::new(Node::digits(0), Binding::Atom),
+    }
 }
 
 /// The digits of a number that is not negative, where they end.

@@ -123,10 +123,7 @@ impl Layout<'_> {
         let exponent: i32 = exponent.parse().unwrap_or(0);
         let laid = match usize::try_from(SIGNIFICANT_DIGITS as i32 - 1 - exponent) {
             Ok(places) if exponent >= -4 => Laid::new(trimmed(&format!("{:.places$}", value.abs())), Binding::Atom),
-            _ => {
-                let scale = self.expr(&Expr::number(10).pow(Expr::number(exponent)));
-                Laid::new(Node::joined([trimmed(mantissa), scale], Joint::Cross), Binding::Product)
-            }
+            _ => arithmetic::times_ten_to(trimmed(mantissa), exponent.into()),
         };
         Laid { negative: value < 0.0, ..laid }
     }

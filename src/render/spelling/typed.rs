@@ -107,7 +107,9 @@ impl Typed {
                 out.extend(shifted(digits, "⁰¹²³⁴⁵⁶⁷⁸⁹"));
             }
             Some(Node::Mark(Mark::Transpose)) if is_unicode => out.push('ᵀ'),
-            Some(inverse) if is_unicode && *inverse == Node::digits(1).negated() => out.push_str("⁻¹"),
+            Some(Node::Row(row)) if is_unicode && let [Node::Mark(Mark::Minus), Node::Digits(digits)] = &row[..] => {
+                out.extend(['⁻'].into_iter().chain(shifted(digits, "⁰¹²³⁴⁵⁶⁷⁸⁹")));
+            }
             Some(exponent) => {
                 out.push('^');
                 self.write(exponent, out);
