@@ -46,6 +46,11 @@ fn with_conjugates_joined(factors: Vec<(Poly, u32)>) -> Vec<(Poly, u32)> {
 /// The root of a factor that is not negative.
 fn root_of_factor(factor: &Poly, degree: u32, assumed: &Assumptions) -> Result<Value, Undefined> {
     let fraction = |angle: &Scaled| angle.value().scaled(&Ratio::new(1, i64::from(degree)));
+    if let Some(Atom::Root(radicand, inner)) = factor.as_var().map(Var::atom).as_deref()
+        && let Some(both) = inner.checked_mul(degree)
+    {
+        return Ok(Var::of(Atom::Root(radicand.clone(), both)).into());
+    }
     if let [var] = factor.vars()[..]
         && let Atom::Trig(trig, angle) = &*var.atom()
     {

@@ -17,6 +17,7 @@ const MOST_ROUNDS: usize = 30;
 /// An equation that elimination lengthens by more stays out of the echelon form. Around a loop each would be longer than the last.
 const MOST_GAINED_TERMS: usize = 24;
 const MOST_SORTED: usize = 8;
+const MOST_FACTORED: usize = 16;
 
 /// A monomial in atoms that vary, and what it equals.
 struct Rewrite {
@@ -129,8 +130,12 @@ fn echelon(equations: &[Value], assumed: &Assumptions) -> Rewrites {
 
 impl Shortener {
     pub fn new(equations: &[Value], assumed: &Assumptions) -> Self {
+        let essential = |own: &Value| match equations.len() <= MOST_FACTORED {
+            true => with_squared_roots(&without_signed_factors(own, assumed)),
+            false => with_squared_roots(own),
+        };
         let (equations, mut moves): (Vec<Value>, _) =
-            (equations.iter().flat_map(with_squared_roots).collect(), Rewrites::default());
+            (equations.iter().flat_map(essential).collect(), Rewrites::default());
         equations.iter().flat_map(|own| solved_forms(own.numerator(), assumed)).for_each(|rewrite| moves.push(rewrite));
         Self {
             assumed: assumed.clone(),
@@ -167,10 +172,40 @@ impl Shortener {
         let tidied = self.tidy_parts(value, budget).unwrap_or_else(|_| value.clone());
         let normal = self.echelon.exhaust(&tidied, budget);
         let mut all = vec![self.descend(tidied.clone(), budget), self.descend(normal, budget), tidied];
+        all.extend(self.along_lines(value));
         all.sort_by_key(cost);
         let mut seen = BTreeSet::new();
         all.retain(|spelling| seen.insert(spelling.clone()));
         all
+    }
+
+    /// A distance along a straight line needs no root, once one coordinate is written in the other.
+    fn along_lines(&self, value: &Value) -> Option<Value> {
+        let has_root = |own: &Value| own.any_var(|var| var.varies() && matches!(*var.atom(), Atom::Root(..)));
+        let mut along = Some(value).filter(|own| has_root(own))?.clone();
+        for equation in &self.equations {
+            let terms = equation.numerator().collected(Var::varies).into_iter().filter(|(own, _)| !own.is_one());
+            let bare = |(monomial, slope): (Monomial, Poly)| match monomial.powers() {
+                [(var, 1)] if var.is_symbol() => Some((*var, slope)),
+                _ => None,
+            };
+            let Some([first, second]) =
+                terms.map(bare).collect::<Option<Vec<_>>>().as_deref().and_then(<[_]>::as_array).cloned()
+            else {
+                continue;
+            };
+            if along.holds(first.0) && along.holds(second.0) {
+                let has_sign = |var: Var| Value::from(var).definite(&self.assumed).is_some();
+                let (var, slope) = if has_sign(second.0) && !has_sign(first.0) { first } else { second };
+                let excess = Value::from(equation.numerator().clone()).over(&slope.into()).ok()?;
+                along = along.at(var, &(&Value::from(var) - &excess), &self.assumed).ok()?;
+            }
+        }
+        let is_no_new_pole = |(factor, _): &(Poly, u32)| {
+            value.denominator().iter().any(|own| own.0 == *factor)
+                || factor.definite(&self.assumed).is_some_and(|sign| sign.is_strict())
+        };
+        (!has_root(&along) && along.denominator().iter().all(is_no_new_pole)).then_some(along)
     }
 
     /// Shortens what stands under roots and below the line.
@@ -232,6 +267,21 @@ impl Shortener {
             }
         }
         value
+    }
+}
+
+/// (X − x)² = l² is X − x = l, where X > x is assumed.
+fn without_signed_factors(equation: &Value, assumed: &Assumptions) -> Value {
+    let has_sign = |factor: &Poly| {
+        factor.len() > 1
+            && factor.powers().any(|(var, _)| var.varies())
+            && factor.definite(assumed).is_some_and(|sign| sign.is_strict())
+    };
+    let (signed, others): (Vec<_>, Vec<_>) =
+        equation.numerator().factors().1.into_iter().partition(|own| has_sign(&own.0));
+    match signed.is_empty() || others.is_empty() {
+        true => equation.clone(),
+        false => others.iter().fold(Poly::constant(1), |all, (factor, _)| &all * factor).into(),
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use rustc_hash::FxHashMap;
 
-use super::atom::{Atom, has_mixed_angles, reduced};
+use super::atom::{Atom, has_mixed_angles, has_mixed_roots, reduced};
 use super::factor::{numeric_inverse, quotient_by_relations};
 use super::fraction::{Undefined, Value};
 use crate::algebra::engine::Ratio;
@@ -35,6 +35,7 @@ impl Value {
         }
         denominator.retain(|(_, power)| *power > 0);
         let value = Self { numerator, denominator };
+        let value = if has_mixed_roots() { value.in_common_roots() } else { value };
         if has_mixed_angles() { value.in_common_angles() } else { value }
     }
 

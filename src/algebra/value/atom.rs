@@ -133,6 +133,9 @@ struct Table {
     /// The scale first met for each base, and whether that was in exp, among circular functions and among the others.
     first_angles: FxHashMap<(bool, Value), (Ratio, bool)>,
     has_mixed_angles: bool,
+    /// The degree first met for each radicand.
+    first_degrees: FxHashMap<Poly, u32>,
+    has_mixed_roots: bool,
 }
 
 // One table for the thread, so that a value is a plain number to copy and compare. It only numbers atoms by their
@@ -148,6 +151,11 @@ pub fn forget_atoms() {
 /// Whether some base stands at two scales, or both exp and sinh, which need relating.
 pub(super) fn has_mixed_angles() -> bool {
     TABLE.with_borrow(|table| table.has_mixed_angles)
+}
+
+/// Whether some radicand stands under roots of two degrees.
+pub(super) fn has_mixed_roots() -> bool {
+    TABLE.with_borrow(|table| table.has_mixed_roots)
 }
 
 impl Var {
@@ -179,6 +187,8 @@ impl Var {
                 let own = (angle.scale.clone(), *trig == Trig::Exp);
                 let first = table.first_angles.entry((trig.is_circular(), angle.base.clone())).or_insert(own.clone());
                 table.has_mixed_angles |= *first != own;
+            } else if let Atom::Root(radicand, degree) = &atom {
+                table.has_mixed_roots |= table.first_degrees.entry(radicand.clone()).or_insert(*degree) != degree;
             }
             let (var, atom) = (Self::numbered(table.entries.len()), Rc::new(atom));
             table.numbers.insert(atom.clone(), var);

@@ -32,7 +32,6 @@ impl Value {
         &self.denominator
     }
 
-    /// True only if it is zero; false may mean that the relations known here do not show it.
     /// The denominator, multiplied out.
     pub fn divisor(&self) -> Poly {
         super::atom::reduced(
@@ -40,6 +39,7 @@ impl Value {
         )
     }
 
+    /// True only if it is zero; false may mean that the relations known here do not show it.
     pub fn is_zero(&self) -> bool {
         self.numerator.is_zero()
     }

@@ -1,6 +1,6 @@
 //! Values and their normal form, which takes nothing for granted.
 //!
-//! Read `fraction`, `atom`, `residue`, `factor`, `arithmetic`, `multiples`, `intermediate`, `plain`.
+//! Read `fraction`, `atom`, `residue`, `factor`, `arithmetic`, `multiples`, `radicals`, `intermediate`, `plain`.
 
 mod arithmetic;
 mod atom;
@@ -9,6 +9,7 @@ mod fraction;
 mod intermediate;
 mod multiples;
 mod plain;
+mod radicals;
 mod residue;
 
 pub use atom::{Atom, Scaled, SymbolKind, Trig, forget_atoms, reduced};
