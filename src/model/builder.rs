@@ -423,7 +423,7 @@ fn coordinate(name: &Name, span: Span) -> Coordinate {
 
 /// The system as far as the declarations give it.
 fn declared(file: &File) -> System {
-    let mut system = System::default();
+    let mut system = System { has_later_notation: file.has_later_notation, ..System::default() };
     for symbol in file.symbols.declared() {
         let (name, span) = (symbol.name.clone(), symbol.span);
         match symbol.role {

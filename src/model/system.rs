@@ -66,6 +66,8 @@ pub struct System {
     /// The numbers with units that could have been read as products.
     pub measurements: Vec<Expr>,
     pub has_degrees: bool,
+    /// Whether it uses anything that version 0.1.0 lacks, and so has no snapshot of that version to match.
+    pub has_later_notation: bool,
     /// About how the file was read, in its order.
     pub warnings: Vec<Warning>,
 }

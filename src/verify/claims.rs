@@ -26,6 +26,8 @@ pub struct Comparison {
     premises: Vec<Premise>,
     /// For a property of the constraints, whose own id only shows that the `where` can be met.
     property: Option<PropertyCheck>,
+    /// Whether closed forms have left nothing in it that changes, so that the later course of a motion cannot matter.
+    is_steady: bool,
 }
 
 /// What the numbers say of a claim.
@@ -146,7 +148,11 @@ impl Comparison {
                 (Vec::new(), Subject::Equal(Vec::new()))
             }
         };
-        Self { premises: implicit.premises(plan, &sides), id: add(plan, subject, standing), continuity, property }
+        let is_steady = !proof.closed.is_empty()
+            && given.holds_throughout()
+            && sides.iter().all(|side| is_steady(system, &implicit.explicit(side)));
+        let premises = implicit.premises(plan, &sides);
+        Self { premises, id: add(plan, subject, standing), continuity, property, is_steady }
     }
 
     fn conclude(
@@ -210,7 +216,7 @@ impl Comparison {
     fn assess_holding(&self, findings: &Findings, claim: &Claim, proof: &Proof, support: Support) -> Assessment {
         // A proof by uniqueness follows the same equations as the integration, and cannot go where they do not hold.
         let undermines = |shortfall: &Shortfall| match proof.ground {
-            None => true,
+            None => !self.is_steady,
             Some(Ground::Uniqueness) => matches!(shortfall, Shortfall::Sticking(_) | Shortfall::Impulse(_)),
             Some(_) => false,
         };
@@ -248,6 +254,25 @@ impl Comparison {
             }
             (_, Some(PropertyFinding::Unknown)) => Assessment::Unknown("no state settles it".into()),
         }
+    }
+}
+
+/// Whether it is in parameters and initial values alone.
+fn is_steady(system: &System, expr: &Expr) -> bool {
+    let present = expr.replace(|node| matches!(node.kind(), Kind::Initial(_)).then(|| Expr::new(Kind::Pi)));
+    !present.contains(|kind| match kind {
+        Kind::Symbol(name) => system.state().iter().chain(&system.coordinates).any(|own| own.name == *name),
+        other => matches!(other, Kind::Time | Kind::Quantity(..)),
+    })
+}
+
+/// Only a claim with `~=` takes the values that the parameters were declared with. The last failure is this claim's.
+pub fn advise_of_data(system: &System, claim: &Claim, conclusions: &mut Conclusions) {
+    let mut data = system.defaults.iter().flat_map(|case| &system.cases[*case].given.0);
+    if data.any(|own| claim.given.value_of(&own.target).is_none()) {
+        let hint = "this is claimed for all values of the parameters: for the file's own, add `given` to its `where`";
+        let error = conclusions.failed_claims.pop();
+        conclusions.failed_claims.extend(error.map(|error| error.hint(hint)));
     }
 }
 

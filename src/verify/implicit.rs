@@ -7,7 +7,7 @@ use super::plan::{Check, CheckId, Plan, Procedure, Standing, Subject};
 use crate::derivation::{Closed, Condition, closed_form};
 use crate::expr::quantity::{Calculus, Equilibrium, Parameter, Roots, Steady, WHOLE};
 use crate::expr::{Expr, Kind, Quantity};
-use crate::model::{Assignment, Given, System};
+use crate::model::{Assignment, Given, System, Target};
 
 /// What must hold for a check to mean anything.
 #[derive(Clone, Debug)]
@@ -203,7 +203,10 @@ impl Implicit<'_> {
             // A square has a value just where the motion is in the regime that was solved for.
             let mut check = self.check(Subject::equal(&operand, form), Standing::Printed);
             check.conditions.push(Condition::NotNegative(form.clone().squared()));
-            premises.push(Premise::Value(plan.add(given, check)));
+            match &closed.settled_start[..] {
+                [] => premises.push(Premise::Value(plan.add(given, check))),
+                start => premises.extend(self.settling(plan, start, check)),
+            }
         }
         let operand = closed.operand.as_ref().unwrap_or(&operand);
         premises.extend(match node.map_children(|child| self.explicit(child)).kind() {
@@ -216,6 +219,23 @@ impl Implicit<'_> {
             _ => None,
         });
         premises
+    }
+
+    /// The motion from this start passes the check, and no departure from it grows. The system is linear.
+    fn settling(&self, plan: &mut Plan, start: &[Expr], check: Check) -> [Premise; 2] {
+        let (names, constants) =
+            (self.system.state().iter().map(|own| &own.name), self.given.keeping(Target::is_constant));
+        let targets =
+            names.clone().flat_map(|own| [Target::InitialCoordinate(own.clone()), Target::InitialSpeed(own.clone())]);
+        let start = targets.zip(start.iter().cloned()).map(|(target, value)| Assignment { target, value });
+        let about =
+            Steady { positions: names.map(|own| (own.clone(), Expr::number(0))).collect(), ..Steady::default() };
+        let decays = Subject::AtLeast(vec![(Expr::number(0), Expr::quantity(Equilibrium::Growth { about }))]);
+        [
+            plan.add(&constants.overridden_by(&Given(start.collect())), check),
+            plan.add(&constants, self.check(decays, Standing::Printed)),
+        ]
+        .map(Premise::Value)
     }
 
     /// Each entry solves the equations, they rise, and a search finds no other.

@@ -36,12 +36,12 @@ use self::claims::ClaimCheck;
 use self::compare::DIGITS;
 use self::findings::{Conclusions, Findings};
 use self::followed::{FollowedCheck, confirm_itinerary};
-use self::operators::Operator;
+use self::operators::{Operator, at_drawn_or_given_values};
 use self::plan::{Estimated, Plan, Procedure};
 use self::sampling::STATES;
 use self::structure::StructureCheck;
 use self::working::WorkingCheck;
-use crate::derivation::{Answer, Derivation, Following, Proof};
+use crate::derivation::{Answer, Closed, Derivation, Following, Proof};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Claim, Phase, System};
 use crate::numeric;
@@ -72,9 +72,12 @@ pub fn verify(system: &System, mut derivation: Derivation) -> Result<Report, Vec
     }
 
     let sample = |group: &plan::Group| group::run(within(&group.domain.phase), rank, &derivation.laws, group);
-    let estimate = |Estimated { closed, procedure, phase }: &Estimated| match procedure {
-        Procedure::Estimator(all) => estimate::agreement(within(phase), all, closed),
-        Procedure::Operator(quantity, operand) => Operator { quantity, operand, closed }.check(within(phase)),
+    let estimate = |Estimated { closed, procedure, phase }: &Estimated| {
+        let compare = |closed: &Closed| match procedure {
+            Procedure::Estimator(all) => estimate::agreement(within(phase), all, closed),
+            Procedure::Operator(quantity, operand) => Operator { quantity, operand, closed }.check(within(phase)),
+        };
+        at_drawn_or_given_values(system, closed, compare)
     };
     let (groups, estimates) =
         parallel::join(|| parallel::map(&plan.groups, sample), || parallel::map(&plan.estimates, estimate));
@@ -117,6 +120,9 @@ pub fn verify(system: &System, mut derivation: Derivation) -> Result<Report, Vec
     let conclude = |((check, claim, proof), judgement): ((ClaimCheck, &Claim, &Proof), _)| {
         let (own, earlier) = (within(&proof.phase), conclusions.errors.len());
         let (verdict, extent) = check.conclude(&findings, judgement, claim, proof, &mut conclusions);
+        if verdict == Verdict::Refuted {
+            claims::advise_of_data(system, claim, &mut conclusions);
+        }
         let is_open = verdict == Verdict::Undecided && own.phase().is_followed();
         if let Some(error) = is_open.then(|| estimate::obstacle(own, &claim.given)).flatten() {
             conclusions.errors.truncate(earlier);

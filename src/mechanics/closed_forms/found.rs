@@ -12,6 +12,7 @@ pub struct Found {
     pub margins: Vec<Value>,
     pub operand: Option<Value>,
     pub period: Option<Value>,
+    pub settled_start: Vec<Value>,
 }
 
 impl From<Value> for Found {

@@ -21,7 +21,7 @@ pub use found::not_found;
 pub use impact::{Before, Impact, of_impact};
 pub use mechanism::{Mechanism, Pencil};
 pub use momenta::in_variables;
-pub use motion::{Regime, along, in_regime, in_time, moving_coordinate};
+pub use motion::{Regime, along, in_regime, in_time, moving_coordinate, since_epoch};
 pub use replace::{ClosedForms, check_derivatives, without_unknowns};
 pub use roots::{ENOUGH, Unknown, common_zeros, for_being_real, margins, sign_of};
 pub use small_motions::without_positive_factors;

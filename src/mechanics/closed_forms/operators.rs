@@ -3,7 +3,7 @@
 use super::calculus::{Curve, Place};
 use super::found::{Found, not_found};
 use super::momenta::in_variables;
-use super::motion::{Libration, Turning, in_time};
+use super::motion::{Libration, Settled, Turning, extreme_at_rest, first_instant, in_time, settled};
 use super::roots::margins;
 use crate::algebra::{Substitution, SymbolKind, Value, Var};
 use crate::diagnostic::Diagnostic;
@@ -94,6 +94,8 @@ impl Operator<'_, '_> {
         };
         let by_solution = || {
             let solution = in_time(self.laws, &value, self.restriction)?.ok_or_else(|| not_found("motion"))?;
+            // The constraints may fix initial values that the `where` does not give.
+            let solution = self.restriction.shorten(&solution)?;
             Ok(Found { operand: Some(solution.clone()), ..self.on(solution, time)? })
         };
         let found = match self.quantity {
@@ -104,14 +106,27 @@ impl Operator<'_, '_> {
             _ => by_solution().or_else(|failure| by_energy().map_err(|_| failure)),
         };
         let turning = || Turning::new(self.laws, self.restriction);
-        let by_turning = || match self.quantity {
+        let extreme = |sign| {
+            let at_turn = turning().and_then(|own| own.extreme(&value, sign));
+            at_turn.or_else(|| extreme_at_rest(self.laws, self.restriction, &value, sign))
+        };
+        let by_settling = || {
+            let Settled { solution, start } = settled(self.laws, &value, self.restriction).ok()??;
+            Some(Found { operand: Some(solution.clone()), settled_start: start, ..self.on(solution, time).ok()? })
+        };
+        let without_whole_motion = || match self.quantity {
             Calculus::Period => turning()?.period(),
             Calculus::Average { .. } => turning()?.average(&value),
-            Calculus::Maximum { .. } => turning()?.extreme(&value, 1),
-            Calculus::Minimum { .. } => turning()?.extreme(&value, -1),
+            Calculus::Maximum { .. } => extreme(1),
+            Calculus::Minimum { .. } => extreme(-1),
+            Calculus::When { count, .. } if count.as_ref().is_none_or(|count| count.0 == 1) => {
+                first_instant(self.laws, self.restriction, &value)
+            }
+            Calculus::Lasting { .. } | Calculus::Amplitude { .. } => by_settling(),
+            Calculus::Limit { at, .. } if at.centre.infinite_side() == Some(1) => by_settling(),
             _ => None,
         };
-        found.or_else(|failure| by_turning().ok_or(failure))
+        found.or_else(|failure| without_whole_motion().ok_or(failure))
     }
 
     /// The values of the state go in afterwards. From a given start, a momentum that is conserved has its initial value.

@@ -211,7 +211,7 @@ impl<'a> ClosedForms<'a> {
                 self.of_quantity(&explicit, *component, &given)?
             }
         };
-        let Found { value, presumed, margins, operand, period } = found;
+        let Found { value, presumed, margins, operand, period, settled_start } = found;
         #[cfg(test)]
         let value = crate::mechanics::planted::sign(quantity, value);
         let shown = |margin| Presenter::new(system, &self.laws.kinematics.assumed).scalar(&[margin]);
@@ -228,6 +228,7 @@ impl<'a> ClosedForms<'a> {
             margins: margins.into_iter().map(shown).collect(),
             operand: operand.as_ref().map(Value::plain),
             period: period.as_ref().map(Value::plain),
+            settled_start: settled_start.iter().map(Value::plain).collect(),
             ..Closed::new(node.clone(), given, form.clone())
         };
         record(closed, own);

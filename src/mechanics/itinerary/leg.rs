@@ -5,12 +5,14 @@ use std::rc::Rc;
 
 use super::branch::{Branch, is_unknown};
 use crate::algebra::{Scrutiny, Substitution, SymbolKind, Value, Var};
-use crate::expr::Expr;
-use crate::mechanics::closed_forms::{Before, Curve, Regime, common_zeros, for_being_real, in_regime, not_found};
+use crate::expr::{Expr, Name};
+use crate::mechanics::closed_forms::{
+    Before, Curve, Regime, common_zeros, for_being_real, in_regime, not_found, since_epoch,
+};
 use crate::mechanics::conservation::Laws;
 use crate::mechanics::failure::Outcome;
 use crate::mechanics::given::Restriction;
-use crate::mechanics::kinematics::has_initial_values;
+use crate::mechanics::kinematics::{Variables, has_initial_values};
 use crate::mechanics::layers::Layers;
 use crate::model::{Assignment, Given, Sample, Target};
 
@@ -98,21 +100,26 @@ impl<'a> Leg<'_, 'a> {
 
     /// Each variable of the state in the time since the start of the leg, if it has a closed form.
     pub fn solution(&self) -> Outcome<Vec<Option<Value>>> {
-        let (constants, applies) = (self.constants()?, self.time.is_zero() || self.is_autonomous()?);
+        let (constants, is_driven_since) = (self.constants()?, !self.time.is_zero() && !self.is_autonomous()?);
+        let epoch = Variables::constant(&Name::new("·epoch"));
+        let solve = |variable: Var| match is_driven_since {
+            true => since_epoch(self.laws, variable, epoch, &constants),
+            false => in_regime(self.laws, &variable.into(), &constants, Regime::Oscillating),
+        };
         // On a curved constraint the rates grow without ever meeting a linear equation.
         let is_flat = |tie: &Value| {
             self.variables()
                 .all(|own| tie.partial(own, &self.laws.kinematics.assumed).is_ok_and(|slope| slope.is_steady()))
         };
-        let applies = applies && constants.locus()?.equations().iter().all(is_flat);
+        let applies = constants.locus()?.equations().iter().all(is_flat);
         let own = |variable: Var| {
-            let found = applies
-                .then(|| in_regime(self.laws, &variable.into(), &constants, Regime::Oscillating).ok())
-                .flatten()
-                .flatten();
+            let found = applies.then(|| solve(variable).ok()?).flatten();
             let Some((solution, squares)) = found else { return Ok(None) };
             squares.into_iter().for_each(|own| self.branch.presume(own));
-            Ok(self.restarted_here(&solution).ok())
+            Ok(self
+                .restarted_here(&solution)
+                .ok()
+                .and_then(|own| own.at(epoch, &self.time, &self.laws.kinematics.assumed).ok()))
         };
         self.variables().map(own).collect()
     }

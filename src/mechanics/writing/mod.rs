@@ -1,9 +1,10 @@
 //! From values to the formulas of a derivation.
 //!
-//! Read `conditions`, `writer`, `answer`, `steps`.
+//! Read `conditions`, `writer`, `answer`, `cases`, `steps`.
 
 mod answer;
 mod asides;
+mod cases;
 mod conditions;
 mod followed;
 mod steps;

@@ -9,6 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::mechanics::closed_forms::found::{Found, not_found};
 use crate::mechanics::closed_forms::roots::{
     ENOUGH, List, Solutions, Unknown, for_being_real, has_no_zero, margins_there, ordered, sign_of, unsettled,
+    with_known_signs,
 };
 use crate::mechanics::conservation::Laws;
 use crate::mechanics::failure::Outcome;
@@ -78,12 +79,7 @@ impl Curve<'_, '_> {
                 within.assume(&(&x - end).scaled(&side.into()), true);
             }
         }
-        // Within the interval a sign or a root may simplify.
-        let signs = self.value.atoms().into_iter().filter_map(|var| match &*var.atom() {
-            Atom::Sign(inner) => Some((var, Value::number(inner.definite(&within)?.unit()))),
-            _ => None,
-        });
-        let own = Self { value: Substitution::new(&within, signs).apply(&self.value)?, ..self.clone() };
+        let own = Self { value: with_known_signs(&self.value, &within)?, ..self.clone() };
         let is_smooth = own.is_smooth(&within);
         if let Some(whole) =
             is_smooth.then(|| antiderivative(&own.value, self.variable, &within)).transpose()?.flatten()

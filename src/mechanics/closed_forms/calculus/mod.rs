@@ -12,4 +12,4 @@ pub use algebraic::{Change, changes};
 pub use antiderivative::antiderivative;
 pub use complete::{Ends, complete};
 pub use curve::Curve;
-pub use limits::Place;
+pub use limits::{Growth, Place};

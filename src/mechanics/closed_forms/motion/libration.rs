@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::energy::{in_coordinate, moving_coordinate};
+use super::energy::{in_coordinate, moving_coordinate, speed_squared, start_of};
 use crate::algebra::{Definite, Ratio, Value};
 use crate::diagnostic::Diagnostic;
 use crate::expr::{Expr, Kind, Name, Written};
@@ -13,7 +13,6 @@ use crate::mechanics::conservation::Laws;
 use crate::mechanics::failure::Outcome;
 use crate::mechanics::given::Restriction;
 use crate::mechanics::kinematics::Jet;
-use crate::model::Target;
 use crate::present::Presenter;
 
 pub struct Libration<'r, 'a> {
@@ -33,11 +32,9 @@ pub struct Libration<'r, 'a> {
 impl<'r, 'a> Libration<'r, 'a> {
     /// After each change of variable that gives a period, the plainest first. There is at least one.
     pub fn all(laws: &'r Laws<'a>, restriction: &Restriction) -> Outcome<Vec<Self>> {
-        let (kinematics, start) =
-            (laws.kinematics, laws.restrictions.by(&restriction.given.keeping(Target::holds_throughout))?);
+        let (kinematics, start) = (laws.kinematics, start_of(laws, restriction)?);
         let jet = moving_coordinate(laws, &start)?.ok_or_else(|| not_found("period"))?;
-        let square =
-            in_coordinate(laws, &Value::from(jet.speed).pow(2), jet, &start)?.ok_or_else(|| not_found("period"))?;
+        let square = speed_squared(laws, jet, &start)?.ok_or_else(|| not_found("period"))?;
         let mut all: Vec<Self> = changes(&square, jet.position, &kinematics.assumed)?
             .into_iter()
             .filter_map(|change| Self::after(laws, start.clone(), jet, &square, change))

@@ -7,7 +7,7 @@ use crate::algebra::{Atom, Poly, Ratio, SymbolKind, Value, Var};
 use crate::diagnostic::Diagnostic;
 use crate::expr::Name;
 use crate::mechanics::closed_forms::echelon::{Echelon, relations};
-use crate::mechanics::closed_forms::roots::roots;
+use crate::mechanics::closed_forms::roots::{monic, roots};
 use crate::mechanics::failure::Outcome;
 use crate::mechanics::kinematics::{Kinematics, Variables};
 
@@ -51,27 +51,51 @@ pub struct Linear<'a> {
 impl Linear<'_> {
     /// In time. The coefficients of the equation, and the rates at the start, go from the lowest order up.
     pub fn solution(&self, equation: &[Value], initial: &[Value]) -> Outcome<Option<Value>> {
+        self.without(equation, initial, |_| Ok(false))
+    }
+
+    /// The same, less the terms that belong to some factors of the characteristic polynomial. Each is offered as monic.
+    pub fn without(
+        &self,
+        equation: &[Value],
+        initial: &[Value],
+        is_left_out: impl Fn(&[Value]) -> Outcome<bool>,
+    ) -> Outcome<Option<Value>> {
         let (kinematics, exponent) = (self.kinematics, Variables::constant(&Name::new("·exponent")));
         let characteristic: Value =
             equation.iter().zip(0..).map(|(own, power)| own * &Value::from(exponent).pow(power)).sum();
         let time = Value::from(kinematics.variables.time);
-        let mut basis = Vec::new();
+        let (mut basis, mut left_out) = (Vec::new(), Poly::constant(1));
         for (factor, power) in
             characteristic.numerator().factors().1.into_iter().filter(|(factor, _)| factor.degree(exponent) > 0)
         {
+            if is_left_out(&monic(&factor, exponent)?)? {
+                left_out = &left_out * &factor.pow(power);
+                continue;
+            }
             for own in self.functions(&factor, exponent)? {
                 basis.extend((0..power).map(|power| &own * &time.pow(power)));
             }
         }
-        // The rates at the start fix how much there is of each.
-        let (mut conditions, mut derivatives, columns) =
-            (Echelon::default(), basis.clone(), (0..basis.len()).collect::<Vec<_>>());
-        for rate in &initial[..basis.len()] {
-            let row = derivatives.iter().map(|own| kinematics.at_start(own)).chain([Ok(rate.clone())]);
-            conditions.add_unchecked(row.collect::<Outcome<_>>()?, &columns)?;
-            derivatives = derivatives.iter().map(|own| kinematics.rate(own)).collect::<Outcome<_>>()?;
+        // As an operator, what is left out takes its own terms to zero. The rates at the start then fix the others.
+        let operator: Vec<Value> = left_out.coefficients(exponent).into_iter().map(Value::from).collect();
+        let operated = |rates: &[Value]| operator.iter().zip(rates).map(|(own, rate)| own * rate).sum::<Value>();
+        let order = basis.len() + operator.len() - 1;
+        let mut starts = Vec::new();
+        for function in &basis {
+            let (mut rates, mut rate) = (vec![kinematics.at_start(function)?], function.clone());
+            while rates.len() < order {
+                rate = kinematics.rate(&rate)?;
+                rates.push(kinematics.at_start(&rate)?);
+            }
+            starts.push(rates);
         }
-        let is_whole = conditions.rows.len() + 1 == equation.len();
+        let (mut conditions, columns) = (Echelon::default(), (0..basis.len()).collect::<Vec<_>>());
+        for first in 0..basis.len() {
+            let row = starts.iter().map(Vec::as_slice).chain([initial]).map(|rates| operated(&rates[first..]));
+            conditions.add_unchecked(row.collect(), &columns)?;
+        }
+        let is_whole = conditions.rows.len() + operator.len() == equation.len();
         Ok(is_whole.then(|| conditions.rows.iter().map(|(pivot, row)| &basis[*pivot] * &row[basis.len()]).sum()))
     }
 

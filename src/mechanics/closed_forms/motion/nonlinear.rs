@@ -1,6 +1,6 @@
 //! One coordinate in time, where a change of variable makes its equation linear, or its variables separate.
 
-use super::energy::in_coordinate;
+use super::energy::speed_squared;
 use super::linear::Linear;
 use crate::algebra::{Atom, Ratio, Substitution, SymbolKind, Value, Var};
 use crate::mechanics::closed_forms::calculus::{antiderivative, changes};
@@ -103,7 +103,7 @@ impl Nonlinear<'_, '_> {
     /// Where the square of the rate of some u(q) is a quadratic in u, u″ is linear in it.
     fn by_energy(&self) -> Outcome<Option<Value>> {
         let (Jet { position, speed, .. }, assumed) = (self.jet, &self.laws.kinematics.assumed);
-        let square = in_coordinate(self.laws, &Value::from(speed).pow(2), self.jet, self.start)?;
+        let square = speed_squared(self.laws, self.jet, self.start)?;
         let Some(square) = square.filter(|own| self.is_smooth(own)) else { return Ok(None) };
         for change in changes(&square, position, assumed)?.into_iter().filter(|own| own.is_invertible(assumed)) {
             let slope = change.term.partial(position, assumed)?;

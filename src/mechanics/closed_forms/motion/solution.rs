@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::energy::start_of;
 use super::linear::{Linear, Regime, equation};
 use super::nonlinear::Nonlinear;
 use crate::algebra::{Substitution, SymbolKind, Value, Var};
@@ -23,26 +24,40 @@ pub fn in_regime(
     restriction: &Restriction,
     regime: Regime,
 ) -> Outcome<Option<(Value, Vec<Value>)>> {
-    let solver = Solver::new(laws, restriction, regime, None)?;
-    let Some(solution) = solver.solution(&solver.constants.apply(value)?)? else { return Ok(None) };
-    let mut open = solver.linear.open.take().iter().map(|own| solver.start.apply(own)).collect::<Outcome<Vec<_>>>()?;
-    open.sort();
-    open.dedup();
-    Ok(Some((restriction.apply(&solution)?, open)))
+    Solver::new(laws, restriction, regime, Clock::Time)?.with_open_signs(value, restriction)
+}
+
+/// The same for a linear motion that starts at the instant `epoch`, in the time since then.
+pub fn since_epoch(
+    laws: &Laws,
+    variable: Var,
+    epoch: Var,
+    restriction: &Restriction,
+) -> Outcome<Option<(Value, Vec<Value>)>> {
+    Solver::new(laws, restriction, Regime::Oscillating, Clock::Since(epoch))?
+        .with_open_signs(&variable.into(), restriction)
 }
 
 /// An orbit. The laws must give the speed of that coordinate as one term over a function of the others.
 pub fn along(laws: &Laws, value: &Value, jet: Jet, restriction: &Restriction) -> Outcome<Option<Value>> {
-    let (kinematics, start) =
-        (laws.kinematics, laws.restrictions.by(&restriction.given.keeping(Target::holds_throughout))?);
+    let (kinematics, start) = (laws.kinematics, start_of(laws, restriction)?);
     let Some((mut pace, _)) = laws.without_speeds(&[jet.speed.into()], &start)? else { return Ok(None) };
     let pace =
         Some(pace.swap_remove(0)).filter(|own| !own.is_zero() && Value::from(own.numerator().clone()).is_steady());
     let Some(pace) = pace else { return Ok(None) };
-    let solver = Solver::new(laws, restriction, Regime::Oscillating, Some((jet, pace)))?;
+    let solver = Solver::new(laws, restriction, Regime::Oscillating, Clock::Coordinate(jet, pace))?;
     let Some(solution) = solver.solution(&solver.constants.apply(value)?)? else { return Ok(None) };
     let turned = &Value::from(jet.position) - &start.apply(&jet.initial_position.into())?;
     restriction.apply(&solution.at(kinematics.variables.time, &turned, &kinematics.assumed)?).map(Some)
+}
+
+/// What a solution is a function of.
+enum Clock {
+    Time,
+    /// The time since this instant.
+    Since(Var),
+    /// The change of a coordinate, which has this speed.
+    Coordinate(Jet, Value),
 }
 
 struct Solver<'r, 'a> {
@@ -50,19 +65,13 @@ struct Solver<'r, 'a> {
     constants: Rc<Restriction<'a>>,
     start: Rc<Restriction<'a>>,
     linear: Linear<'a>,
-    /// The coordinate whose change takes the place of time, and its speed.
-    clock: Option<(Jet, Value)>,
+    clock: Clock,
 }
 
 impl<'r, 'a> Solver<'r, 'a> {
-    fn new(
-        laws: &'r Laws<'a>,
-        restriction: &Restriction,
-        regime: Regime,
-        clock: Option<(Jet, Value)>,
-    ) -> Outcome<Self> {
+    fn new(laws: &'r Laws<'a>, restriction: &Restriction, regime: Regime, clock: Clock) -> Outcome<Self> {
         let constants = laws.restrictions.by(&restriction.given.keeping(Target::is_constant))?;
-        let start = laws.restrictions.by(&restriction.given.keeping(Target::holds_throughout))?;
+        let start = start_of(laws, restriction)?;
         Ok(Self {
             laws,
             constants,
@@ -72,9 +81,21 @@ impl<'r, 'a> Solver<'r, 'a> {
         })
     }
 
+    fn with_open_signs(&self, value: &Value, restriction: &Restriction) -> Outcome<Option<(Value, Vec<Value>)>> {
+        let Some(solution) = self.solution(&self.constants.apply(value)?)? else { return Ok(None) };
+        let mut open = self.linear.open.take().iter().map(|own| self.start.apply(own)).collect::<Outcome<Vec<_>>>()?;
+        open.sort();
+        open.dedup();
+        Ok(Some((restriction.apply(&solution)?, open)))
+    }
+
+    fn is_orbit(&self) -> bool {
+        matches!(self.clock, Clock::Coordinate(..))
+    }
+
     /// Symbol by symbol, or else as a whole.
     fn solution(&self, value: &Value) -> Outcome<Option<Value>> {
-        if self.clock.is_some() && value.has(SymbolKind::Time) {
+        if self.is_orbit() && value.has(SymbolKind::Time) {
             return Ok(None);
         }
         let moving = value.symbols().into_iter().filter(|symbol| symbol.kind() > SymbolKind::Time);
@@ -91,15 +112,15 @@ impl<'r, 'a> Solver<'r, 'a> {
             let sign = own.definite(&kinematics.assumed)?;
             Some(self.if_linear(&own.pow(2)).ok()??.sqrt(&kinematics.assumed).ok()?.scaled(&sign.unit().into()))
         };
-        let by_inverse =
-            || self.clock.as_ref().and_then(|_| self.if_linear(&own.inverse().ok()?).ok()??.inverse().ok());
+        let by_inverse = || self.if_linear(&self.is_orbit().then(|| own.inverse().ok())??).ok()??.inverse().ok();
         if let Some(solution) =
             by_inverse().map_or_else(|| self.if_linear(&own), |own| Ok(Some(own)))?.or_else(by_square)
         {
             return Ok(Some(solution));
         }
         let jet = kinematics.variables.state.iter().find(|jet| [jet.position, jet.speed].contains(&symbol));
-        let Some(&jet) = jet.filter(|_| self.clock.is_none() && kinematics.system.ties().next().is_none()) else {
+        let Some(&jet) = jet.filter(|_| matches!(self.clock, Clock::Time) && kinematics.system.ties().next().is_none())
+        else {
             return Ok(None);
         };
         let nonlinear = Nonlinear { laws: self.laws, start: &self.start, linear: &self.linear, jet };
@@ -122,11 +143,17 @@ impl<'r, 'a> Solver<'r, 'a> {
             let rate = self
                 .constants
                 .shorten(&self.constants.apply(&self.laws.solution.resolve(&kinematics.rate(value)?)?)?)?;
-            let Some((jet, pace)) = &self.clock else { return Ok(rate) };
+            let Clock::Coordinate(jet, pace) = &self.clock else { return Ok(rate) };
             Ok(rate.at(jet.speed, pace, &kinematics.assumed)?.over(pace)?)
         };
         let Some((rates, equation)) = equation(value, rate)? else { return Ok(None) };
-        let initial = rates[..rates.len() - 1].iter().map(|own| self.start.apply(&kinematics.at_start(own)?));
+        let initial = rates[..rates.len() - 1].iter().map(|own| {
+            let then = match self.clock {
+                Clock::Since(epoch) => own.at(kinematics.variables.time, &epoch.into(), &kinematics.assumed)?,
+                _ => own.clone(),
+            };
+            self.start.apply(&kinematics.at_start(&then)?)
+        });
         self.linear.solution(&equation, &initial.collect::<Outcome<Vec<_>>>()?)
     }
 }

@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use super::energy::{coordinate_of_forces, in_coordinate};
+use super::energy::{coordinate_of_forces, in_coordinate, speed_squared, start_of};
 use crate::algebra::{Atom, Definite, Ratio, Value};
 use crate::mechanics::closed_forms::calculus::{Curve, Place};
 use crate::mechanics::closed_forms::found::Found;
@@ -11,7 +11,6 @@ use crate::mechanics::closed_forms::roots::{for_being_real, roots, sign_of, unse
 use crate::mechanics::conservation::Laws;
 use crate::mechanics::given::Restriction;
 use crate::mechanics::kinematics::Jet;
-use crate::model::Target;
 
 pub struct Turning<'r, 'a> {
     laws: &'r Laws<'a>,
@@ -23,9 +22,9 @@ pub struct Turning<'r, 'a> {
 
 impl<'r, 'a> Turning<'r, 'a> {
     pub fn new(laws: &'r Laws<'a>, restriction: &Restriction) -> Option<Self> {
-        let start = laws.restrictions.by(&restriction.given.keeping(Target::holds_throughout)).ok()?;
+        let start = start_of(laws, restriction).ok()?;
         let jet = coordinate_of_forces(laws, &start).ok()??.0;
-        let square = in_coordinate(laws, &Value::from(jet.speed).pow(2), jet, &start).ok()??;
+        let square = speed_squared(laws, jet, &start).ok()??;
         Some(Self { laws, start, jet, square })
     }
 

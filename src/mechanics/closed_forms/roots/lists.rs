@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::equation::{Solutions, Unknown, margins};
-use super::signs::sign_of;
-use crate::algebra::{Atom, Definite, Ratio, Substitution, SymbolKind, Value, Var};
+use super::signs::{sign_of, with_known_signs};
+use crate::algebra::{Assumptions, Atom, Definite, Ratio, Substitution, SymbolKind, Value, Var};
 use crate::diagnostic::Diagnostic;
 use crate::expr::quantity::Energy;
 use crate::expr::{Expr, Frame, Function};
@@ -57,14 +57,16 @@ pub fn within_one_turn(
 
 /// `margins_at` gives the assumed margins at a row.
 pub fn ordered(laws: &Laws, mut rows: Vec<Vec<Value>>, margins_at: impl Fn(&[Value]) -> Vec<(Value, bool)>) -> List {
-    let sign = |value: &Value| sign_of(value, &laws.kinematics.assumed);
-    let breaks = |(margin, strict): &(Value, bool)| match sign(margin) {
-        _ if margin.is_zero() => *strict,
-        sign => sign == Some(Definite::Negative) || *strict && sign == Some(Definite::NotPositive),
+    let assumed = &laws.kinematics.assumed;
+    let breaks = |row: &[Value], (margin, strict): &(Value, bool)| match strict {
+        true => margin.is_zero() || sign_within(margin, &where_real(assumed, row)).is_some_and(|sign| sign.unit() < 0),
+        false => !margin.is_zero() && sign_of(margin, assumed) == Some(Definite::Negative),
     };
-    rows.retain(|row| !margins_at(row).iter().any(breaks));
+    rows.retain(|row| !margins_at(row).iter().any(|margin| breaks(row, margin)));
     rows.sort();
     rows.dedup();
+    let all_real = where_real(assumed, &rows.concat());
+    let sign = |value: &Value| sign_within(value, &all_real);
     let gap =
         |a: &[Value], b: &[Value]| a.iter().zip(b).map(|(a, b)| a - b).find(|gap| !gap.is_zero()).unwrap_or_default();
     let mut sorted: Vec<Vec<Value>> = Vec::new();
@@ -78,8 +80,24 @@ pub fn ordered(laws: &Laws, mut rows: Vec<Vec<Value>>, margins_at: impl Fn(&[Val
     }
     let mut presumed: Vec<Value> = sorted.windows(2).map(|pair| gap(&pair[1], &pair[0])).collect();
     presumed.extend(sorted.iter().flat_map(|row| margins_at(row)).map(|(margin, _)| margin));
+    presumed.retain(|own| sign(own).is_none_or(|sign| sign.unit() < 0));
     presumed.extend(sorted.iter().flatten().flat_map(for_being_real));
     List { rows: sorted, presumed: unsettled(laws.kinematics, presumed) }
+}
+
+fn sign_within(value: &Value, within: &Assumptions) -> Option<Definite> {
+    sign_of(&with_known_signs(value, within).ok()?, within)
+}
+
+/// The inside of the region in which these have real values. What has a sign there does not have the other on its edge.
+fn where_real(assumed: &Assumptions, values: &[Value]) -> Assumptions {
+    let mut within = assumed.clone();
+    for margin in values.iter().flat_map(for_being_real) {
+        if sign_of(&margin, &within).is_none() {
+            within.assume(&margin, true);
+        }
+    }
+    within
 }
 
 /// It has a real value where none of these is negative.

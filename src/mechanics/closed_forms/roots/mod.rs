@@ -9,7 +9,7 @@ mod solve;
 
 pub use equation::{ENOUGH, Solutions, Unknown, margins};
 pub use lists::{List, common_zeros, equilibria, for_being_real, margins_there, ordered, unsettled};
-pub use polynomial::{roots, roots_known_real};
-pub use signs::{has_no_zero, sign_of};
+pub use polynomial::{monic, passes_routh, roots, roots_known_real};
+pub use signs::{has_no_zero, sign_of, with_known_signs};
 pub use simultaneous::simultaneous;
 pub use solve::{all_solutions, solve};

@@ -1,4 +1,4 @@
-//! Real roots of a polynomial in closed form.
+//! Real roots of a polynomial in closed form, and Routh's test of its complex ones.
 
 use crate::algebra::{Assumptions, Poly, Ratio, Undefined, Value, Var};
 use crate::diagnostic::Diagnostic;
@@ -80,4 +80,27 @@ fn three_real_roots(b: &Value, c: &Value, d: &Value, assumed: &Assumptions) -> O
         Ok(&mean + &(&radius * &cosine).scaled(&Ratio::from(2)))
     };
     (0..3).map(root).collect()
+}
+
+/// Its coefficients over the highest, from the constant up.
+pub fn monic(polynomial: &Poly, s: Var) -> Outcome<Vec<Value>> {
+    let coefficients: Vec<Value> = polynomial.coefficients(s).into_iter().map(Value::from).collect();
+    Ok(coefficients.iter().map(|own| own.over(&coefficients[coefficients.len() - 1])).collect::<Result<_, _>>()?)
+}
+
+/// Whether all roots of a monic polynomial have negative real parts: each pivot of Routh's table must be positive.
+pub fn passes_routh(monic: &[Value], mut is_positive: impl FnMut(Value) -> bool) -> Outcome<bool> {
+    let [mut upper, mut lower] =
+        [0, 1].map(|first| monic.iter().rev().skip(first).step_by(2).cloned().collect::<Vec<_>>());
+    while let Some(pivot) = lower.first().cloned() {
+        if !is_positive(pivot.clone()) {
+            return Ok(false);
+        }
+        let ratio = upper[0].over(&pivot)?;
+        let next = (1..upper.len())
+            .map(|k| lower.get(k).map_or(upper[k].clone(), |below| &upper[k] - &(&ratio * below)))
+            .collect();
+        (upper, lower) = (lower, next);
+    }
+    Ok(true)
 }

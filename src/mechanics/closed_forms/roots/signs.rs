@@ -1,6 +1,6 @@
 //! The signs of solutions, in which roots and logarithms cancel too closely for intervals.
 
-use crate::algebra::{Assumptions, Atom, Definite, Poly, Value, Var};
+use crate::algebra::{Assumptions, Atom, Definite, Poly, Substitution, Undefined, Value, Var};
 
 pub fn sign_of(value: &Value, assumed: &Assumptions) -> Option<Definite> {
     value.definite(assumed).or_else(|| {
@@ -9,6 +9,15 @@ pub fn sign_of(value: &Value, assumed: &Assumptions) -> Option<Definite> {
         let sign = above.iter().chain(value.denominator()).map(unit).product::<Option<i64>>()?;
         Some(if content.is_negative() == (sign < 0) { Definite::Positive } else { Definite::Negative })
     })
+}
+
+/// With a number for each sign that these narrower assumptions fix.
+pub fn with_known_signs(value: &Value, assumed: &Assumptions) -> Result<Value, Undefined> {
+    let signs = value.atoms().into_iter().filter_map(|var| match &*var.atom() {
+        Atom::Sign(inner) => Some((var, Value::number(inner.definite(assumed)?.unit()))),
+        _ => None,
+    });
+    Substitution::new(assumed, signs).apply(value)
 }
 
 fn strict_sign(factor: &Poly, assumed: &Assumptions) -> Option<i64> {

@@ -4,7 +4,7 @@ use super::equation::{ENOUGH, Solutions, Unknown, margins};
 use super::lists::within_one_turn;
 use crate::algebra::{Budget, SymbolKind, Triangular, Value, Var};
 use crate::diagnostic::Diagnostic;
-use crate::expr::Expr;
+use crate::expr::{Expr, Kind};
 use crate::mechanics::conservation::Laws;
 use crate::mechanics::constraints::PROOF_WORK;
 use crate::mechanics::failure::Outcome;
@@ -160,9 +160,22 @@ impl Problem<'_, '_> {
                 let count = format!("{}{}", if may_go_on { "at least " } else { "" }, several.len());
                 let error = self.refusal(&format!("this equation has {count} solutions"));
                 let error = several.iter().take(8).fold(error, |error, one| error.showing("one is", self.shown(one)));
-                error.hint("choose one with `assume`, or divide the equation by the factor that gives the others")
+                error.hint(self.to_choose_among(several))
             }
         };
         Err(error.into())
+    }
+
+    fn to_choose_among(&self, solutions: &[Value]) -> String {
+        let name = match self.written.kind() {
+            Kind::Rate(of) => of.as_symbol().map(|name| format!("{name}'")),
+            _ => self.written.as_symbol().map(ToString::to_string),
+        };
+        match (solutions, name) {
+            ([one, other], Some(name)) if (one + other).is_zero() => {
+                format!("for the positive one, add the line `assume {name} > 0`")
+            }
+            _ => "choose one with `assume`, or divide the equation by the factor that gives the others".into(),
+        }
     }
 }

@@ -1,11 +1,12 @@
 //! Whether small departures grow, by Routh's test, and how fast.
 
-use super::linearisation::Linearisation;
-use crate::algebra::{Assumptions, Definite, Poly, Ratio, Value, Var};
+use super::linearisation::{Linearisation, Matrix};
+use crate::algebra::{Assumptions, Definite, Poly, Ratio, Value};
 use crate::diagnostic::Diagnostic;
 use crate::mechanics::closed_forms::echelon::Echelon;
-use crate::mechanics::closed_forms::roots::roots;
+use crate::mechanics::closed_forms::roots::{monic, passes_routh, roots};
 use crate::mechanics::failure::{Failure, Outcome};
+use crate::mechanics::quantities::determinant;
 use crate::model::Target;
 
 /// The highest power of a displacement that is looked at where the stiffness vanishes.
@@ -14,6 +15,9 @@ const HIGHEST_ORDER: usize = 9;
 /// It is stable where all of these are positive; `None` if it never is.
 pub fn margins(motion: &Linearisation) -> Outcome<Option<Vec<Value>>> {
     let ((polynomial, zeros), s) = (motion.characteristic()?, motion.exponent);
+    if *zeros == 0 && is_at_least_energy(motion) {
+        return Ok(Some(Vec::new()));
+    }
     let (mut assumed, mut open) = (motion.laws.kinematics.assumed.clone(), Vec::new());
     let mut require = |margin: Value| {
         let margin = without_positive_factors(&margin, &assumed);
@@ -35,18 +39,8 @@ pub fn margins(motion: &Linearisation) -> Outcome<Option<Vec<Value>>> {
                 .step_by(2)
                 .for_each(|odd| coefficients[odd] = coefficients[odd + 1].scaled(&Ratio::from(odd as i64 + 1)));
         }
-        coefficients.reverse();
-        let [mut upper, mut lower] =
-            [0, 1].map(|first| coefficients.iter().skip(first).step_by(2).cloned().collect::<Vec<_>>());
-        while let Some(pivot) = lower.first().cloned() {
-            if !require(pivot.clone()) {
-                return Ok(None);
-            }
-            let ratio = upper[0].over(&pivot)?;
-            let next = (1..upper.len())
-                .map(|k| lower.get(k).map_or(upper[k].clone(), |below| &upper[k] - &(&ratio * below)))
-                .collect();
-            (upper, lower) = (lower, next);
+        if !passes_routh(&coefficients, &mut require)? {
+            return Ok(None);
         }
     }
     let is_reversible =
@@ -58,9 +52,24 @@ pub fn margins(motion: &Linearisation) -> Outcome<Option<Vec<Value>>> {
     Ok(holds.then_some(open))
 }
 
-fn monic(polynomial: &Poly, s: Var) -> Outcome<Vec<Value>> {
-    let coefficients: Vec<Value> = polynomial.coefficients(s).into_iter().map(Value::from).collect();
-    Ok(coefficients.iter().map(|own| own.over(&coefficients[coefficients.len() - 1])).collect::<Result<_, _>>()?)
+/// Whether it is undamped, with M and K symmetric and positive by Sylvester's test. Routh's would ask that the
+/// frequencies be real, which they then are, though no sign shows it.
+fn is_at_least_energy(motion: &Linearisation) -> bool {
+    let is_positive = |matrix: &Matrix| {
+        let minor =
+            |size: usize| determinant(&matrix[..size].iter().map(|row| row[..size].to_vec()).collect::<Matrix>());
+        let sign = |value: Value| value.definite(&motion.laws.kinematics.assumed);
+        (0..matrix.len()).all(|row| (0..row).all(|column| matrix[row][column] == matrix[column][row]))
+            && (1..=matrix.len()).all(|size| minor(size).is_ok_and(|own| sign(own) == Some(Definite::Positive)))
+    };
+    motion.freedoms > 1
+        && motion.freedoms == motion.pencil.len()
+        && motion.matrices().is_ok_and(|[mass, damping, stiffness]| {
+            mass.len() == motion.freedoms
+                && damping.iter().flatten().all(Value::is_zero)
+                && is_positive(mass)
+                && is_positive(stiffness)
+        })
 }
 
 /// The departures that stay as they are.
