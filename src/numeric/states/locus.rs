@@ -213,9 +213,10 @@ impl Locus {
             state[variable] = size * spread.draw(seed.at(variable.label()), sign, octaves);
         }
         let movable = if attempt >= 6 && !attempt.is_multiple_of(3) { self.widest } else { Movable::Coordinates };
+        let first = (attempt >= CORNERLESS_ATTEMPTS && self.guesses.is_empty()).then(|| state.clone());
         for round in 0..4 {
             if !self.ranges.repair(&mut state, seed.at(usize::MAX - 2).at(round)) {
-                break;
+                return first.and_then(|own| self.on_edge(own)).ok_or_else(|| Box::new(state));
             }
             if !self.guesses.is_empty() {
                 let Some(near) = self.approached(state.clone(), attempt, seed.at(usize::MAX - 3).at(round)) else {
@@ -238,6 +239,13 @@ impl Locus {
             }
         }
         Err(Box::new(state))
+    }
+
+    /// A range may be met only at its edge, where the equations lead and no draw falls: a string may be just taut.
+    fn on_edge(&self, mut state: State<f64>) -> Option<Point> {
+        let approach = Approach { movable: Movable::Coordinates, surplus: None };
+        let singular = self.project(&mut state, approach)?;
+        self.ranges.admit(&state).then(|| self.completed(state, approach, singular).ok())?
     }
 
     /// An equation that only touches the others draws Newton's method to the points where their branches cross.

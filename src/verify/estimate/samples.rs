@@ -14,6 +14,9 @@ const STATES: usize = 2;
 const MOST_DRAWS: usize = 24;
 /// Each of these may have followed a motion for long.
 const MOST_FAILURES: usize = 3;
+/// Drawn parameters are near 1.
+const FAR: i64 = 32;
+const MOST_VARIED: usize = 12;
 /// The part of the terms to which two values must agree.
 pub const CLOSE: f64 = 1e-20;
 
@@ -62,6 +65,20 @@ pub fn samples(
         Sample { given: drawn.overridden_by(given), state: compiler.variables.describe(&point.state, false, false) }
     };
     ensemble.starts(per_octave).take(MOST_DRAWS).map(sample).collect()
+}
+
+/// The same `where` with values that drawn ones are unlike: each case's, and each open parameter very large or small.
+/// A block that sticks at every draw has a position that only seems not to depend on its friction.
+pub fn far_from_draws(system: &System, given: &Given) -> Vec<Given> {
+    let cases = (0..system.cases.len()).map(|case| system.case_in_full(case).plain().keeping(Target::is_constant));
+    let open = system.parameters.iter().map(|own| (Target::Parameter(own.name.clone()), own.positive));
+    let far =
+        open.filter(|own| given.value_of(&own.0).is_none()).take(MOST_VARIED).flat_map(|(target, is_positive)| {
+            let values = [(FAR, 1), (1, FAR)].into_iter().chain((!is_positive).then_some((-FAR, 1)));
+            values.map(move |value| Given(vec![Assignment { target: target.clone(), value: Expr::number(value) }]))
+        });
+    let adds = |own: &Given| own.0.iter().any(|entry| given.value_of(&entry.target).is_none());
+    cases.chain(far).filter(adds).map(|own| own.overridden_by(given)).collect()
 }
 
 pub fn has_one_start(system: &System, given: &Given) -> bool {
