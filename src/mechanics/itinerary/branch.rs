@@ -2,13 +2,16 @@
 
 use std::cell::{Cell, RefCell};
 
-use crate::algebra::{Assumptions, Value, Var};
+use crate::algebra::{Assumptions, Budget, Value, Var};
 use crate::expr::Name;
 use crate::mechanics::closed_forms::{not_found, sign_of};
 use crate::mechanics::failure::Outcome;
 use crate::mechanics::kinematics::Variables;
 
 const MOST_BRANCHES: usize = 12;
+/// Past this, a branch with several choices behind it makes no more. A ball may bounce any number of times before a given instant.
+const WORK: u64 = 300_000;
+const FREE_CHOICES: usize = 3;
 const UNKNOWN: &str = "·unknown";
 
 /// One way through the open signs.
@@ -22,6 +25,7 @@ pub struct Branch {
     /// Whether an integration has had a say in it.
     pub is_guided: Cell<bool>,
     unknowns: Cell<usize>,
+    budget: Budget,
 }
 
 /// Whether it has none of the stand-ins of [`Branch::unknown`].
@@ -44,6 +48,7 @@ pub fn each_branch<T>(assumed: &Assumptions, mut work: impl FnMut(&Branch) -> Ou
             presumed,
             is_guided,
             unknowns,
+            budget: Budget::of(WORK),
         };
         let found = work(&branch)?;
         choices = branch.choices.take();
@@ -69,7 +74,9 @@ impl Branch {
         let known = if value.is_zero() { Some(0) } else { self.known_sign(value) };
         if let Some(sign) = known {
             return Ok(sign);
-        } else if !is_known(value) || value.symbols().is_empty() {
+        }
+        let is_too_deep = self.made.get() >= MOST_BRANCHES || self.made.get() >= FREE_CHOICES && self.budget.is_spent();
+        if is_too_deep || !is_known(value) || value.symbols().is_empty() {
             return Err(not_found("motion"));
         }
         let sign = [1, -1][self.choose(2)];
