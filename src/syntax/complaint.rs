@@ -222,6 +222,9 @@ fn habit(keyword: &str, before: &str, rest: &str) -> Option<&'static str> {
         "&" | "and" => "separate the entries with commas",
         "∂" => "write a partial derivative as `diff(e, x)`",
         "±" => "write one statement for each sign",
+        "in" if keyword == "param" => {
+            "a unit with inches in it stands in square brackets, as in `3 [in]` or `2 [lbf/in]`"
+        }
         "in" | "where" => "`in` and `where` belong to the language, and cannot be names",
         _ => return None,
     })

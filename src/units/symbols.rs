@@ -19,15 +19,19 @@ pub const COHERENT: [(&str, &[i32]); 22] = [
 /// A symbol, its dimension, its exact size in SI as a fraction, and the power of π in that size.
 type Other = (&'static str, &'static [i32], (u64, u64), i32);
 
-/// The first two take prefixes.
+/// The first three take prefixes.
 #[rustfmt::skip]
-const OTHERS: [Other; 15] = [
-    ("g", &[1], (1, 1000), 0), ("L", &[0, 3], (1, 1000), 0),
+const OTHERS: [Other; 23] = [
+    ("g", &[1], (1, 1000), 0), ("L", &[0, 3], (1, 1000), 0), ("Wh", &[1, 2, -2], (3600, 1), 0),
     ("min", &[0, 0, 1], (60, 1), 0), ("h", &[0, 0, 1], (3600, 1), 0), ("day", &[0, 0, 1], (86_400, 1), 0),
     ("deg", &[], (1, 180), 1), ("rev", &[], (2, 1), 1), ("rpm", &[0, 0, -1], (1, 30), 1), ("t", &[1], (1000, 1), 0),
     ("ft", &[0, 1], (3048, 10_000), 0), ("in", &[0, 1], (254, 10_000), 0), ("mi", &[0, 1], (1_609_344, 1000), 0),
     ("mph", &[0, 1, -1], (44_704, 100_000), 0), ("lb", &[1], (45_359_237, 100_000_000), 0),
     ("lbf", &[1, 1, -2], (44_482_216_152_605, 10_000_000_000_000), 0),
+    ("yd", &[0, 1], (9144, 10_000), 0), ("oz", &[1], (45_359_237, 1_600_000_000), 0),
+    ("slug", &[1], (44_482_216_152_605, 3_048_000_000_000), 0),
+    ("hp", &[1, 2, -3], (74_569_987_158_227_022, 100_000_000_000_000), 0), ("atm", &[1, -1, -2], (101_325, 1), 0),
+    ("yr", &[0, 0, 1], (31_557_600, 1), 0), ("au", &[0, 1], (149_597_870_700, 1), 0),
 ];
 
 #[rustfmt::skip]
@@ -66,7 +70,7 @@ pub fn defined(symbol: &str) -> Option<Definition> {
         Some(Definition { dimension: Dimension::of(exponents), factor: factor.into(), pi })
     };
     let prefixed = |(prefix, power): &(&str, i32)| {
-        let plain = among(symbol.strip_prefix(prefix).filter(|rest| *rest != "kg")?, &OTHERS[..2])?;
+        let plain = among(symbol.strip_prefix(prefix).filter(|rest| *rest != "kg")?, &OTHERS[..3])?;
         Some(Definition { factor: plain.factor * Rational::from(10).pow(*power), ..plain })
     };
     among(symbol, &OTHERS).or_else(|| PREFIXES.iter().find_map(prefixed))
