@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::problem::rotation_of;
 use super::prose::prose;
-use super::wording::plural;
+use super::wording::{plural, with_powers_of_ten};
 use super::{Maths, Prose, Writer};
 use crate::derivation::{Answer, Form};
 use crate::diagnostic::Span;
@@ -136,7 +136,9 @@ impl Writer<'_> {
             " is read as a number with its unit, not as a product.",
             " are read as numbers with their units, not as products.",
         );
-        (count > 0).then(|| prose![Prose::listed(system.measurements.iter().map(Maths::from)), read])
+        (count > 0).then(|| {
+            prose![Prose::listed(system.measurements.iter().map(|own| Maths::from(with_powers_of_ten(own)))), read]
+        })
     }
 
     /// What a reader must know of how the parts and the numbers were taken.

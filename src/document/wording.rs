@@ -72,7 +72,7 @@ pub fn values<'a>(assignments: impl IntoIterator<Item = &'a Assignment>, system:
 }
 
 /// In place of a long run of zeros.
-fn with_powers_of_ten(value: &Expr) -> Expr {
+pub fn with_powers_of_ten(value: &Expr) -> Expr {
     value.replace(|node| match node.kind() {
         Kind::Number(own, numeral) => {
             let size = own.clone().abs();

@@ -94,7 +94,7 @@ fn is_awkward(constant: &Expr) -> bool {
             Kind::Number(value, numeral) => {
                 *numeral == Numeral::Decimal && !value.is_integer()
                     || value.numer().to_f64().abs().max(value.denom().to_f64()) > 99.0
-                        && !(value.is_integer() && constant.as_number().is_some())
+                        && !(value.is_integer() && constant.as_number().is_some() && value.to_f64().abs() < 1e6)
             }
             Kind::Call(Function::Sin | Function::Cos | Function::Tan | Function::Cot, _) => true,
             _ => false,

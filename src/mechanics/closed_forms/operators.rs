@@ -4,7 +4,7 @@ use super::calculus::{Curve, Place};
 use super::found::{Found, not_found};
 use super::momenta::in_variables;
 use super::motion::{Libration, Settled, Turning, extreme_at_rest, first_instant, in_time, settled};
-use super::roots::margins;
+use super::roots::{margins, with_known_signs};
 use crate::algebra::{Substitution, SymbolKind, Value, Var};
 use crate::diagnostic::Diagnostic;
 use crate::expr::quantity::Calculus;
@@ -26,7 +26,7 @@ pub fn operate(laws: &Laws, quantity: &Calculus, given: &Given) -> Outcome<Found
     let (operand, variable) = quantity.operand();
     let operator = Operator { laws, restriction: &*laws.restrictions.by(given)?, quantity };
     match laws.kinematics.system.momenta_held_in(&operand, &variable) {
-        _ if variable == Expr::time() => operator.over_time(&operand),
+        _ if variable == Expr::time() => operator.with_presumed_signs(operator.over_time(&operand)?),
         Some(listed) => operator.at_fixed_momenta(&operand, &variable, &listed),
         None => {
             let fixed = || Diagnostic::input("the `where` fixes the variable of this operator");
@@ -68,6 +68,13 @@ impl Operator<'_, '_> {
         };
         let hint = "put the motion inside the operator, as in `maximum((x where start, t = when(y = 0)), α)`";
         Err(Diagnostic::input(message).hint(hint).into())
+    }
+
+    /// With a number for each sign that its own conditions fix.
+    fn with_presumed_signs(&self, found: Found) -> Outcome<Found> {
+        let mut within = self.laws.kinematics.assumed.clone();
+        found.presumed.iter().for_each(|margin| within.assume(margin, true));
+        Ok(Found { value: with_known_signs(&found.value, &within)?, ..found })
     }
 
     fn place(&self, end: &Expr) -> Outcome<Place> {
