@@ -89,7 +89,11 @@ impl Expr {
     }
 
     pub fn sum(terms: impl IntoIterator<Item = Self>) -> Self {
-        let mut terms: Vec<_> = terms.into_iter().filter(|term| !term.is_integer(0)).collect();
+        Self::sum_of(terms.into_iter().collect())
+    }
+
+    fn sum_of(mut terms: Vec<Self>) -> Self {
+        terms.retain(|term| !term.is_integer(0));
         match terms.len() {
             0 => Self::number(0),
             1 => terms.remove(0),

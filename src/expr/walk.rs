@@ -53,9 +53,13 @@ impl Expr {
 
     /// Every distinct node of these expressions, each after the nodes below it.
     pub fn nodes_of<'a>(roots: impl IntoIterator<Item = &'a Expr>) -> Vec<&'a Expr> {
+        Self::nodes_below(&mut roots.into_iter())
+    }
+
+    fn nodes_below<'a>(roots: &mut dyn Iterator<Item = &'a Expr>) -> Vec<&'a Expr> {
         let mut seen = FxHashSet::default();
         let mut order = Vec::new();
-        let mut stack: Vec<_> = roots.into_iter().map(|root| (root, false)).collect();
+        let mut stack: Vec<_> = roots.map(|root| (root, false)).collect();
         stack.reverse();
         while let Some((node, opened)) = stack.pop() {
             if opened {
@@ -69,7 +73,10 @@ impl Expr {
     }
 
     pub fn contains(&self, wanted: impl Fn(&Kind) -> bool) -> bool {
-        Self::nodes_of([self]).into_iter().any(|node| wanted(node.kind()))
+        fn contains(root: &Expr, wanted: &dyn Fn(&Kind) -> bool) -> bool {
+            Expr::nodes_of([root]).into_iter().any(|node| wanted(node.kind()))
+        }
+        contains(self, &wanted)
     }
 
     /// Replaces the outermost nodes for which `replacement` has an answer.

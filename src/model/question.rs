@@ -177,7 +177,10 @@ impl Given {
     }
 
     pub fn keeping(&self, keep: impl Fn(&Target) -> bool) -> Given {
-        Given(self.0.iter().filter(|assignment| keep(&assignment.target)).cloned().collect())
+        fn keeping(given: &Given, keep: &dyn Fn(&Target) -> bool) -> Given {
+            Given(given.0.iter().filter(|assignment| keep(&assignment.target)).cloned().collect())
+        }
+        keeping(self, &keep)
     }
 }
 

@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use clap::builder::styling::Style;
-use similar::{ChangeTag, TextDiff};
+use diffy::{Hunk, Line};
 
 use super::{DEFINITION, Entry, Snapshot, Subject};
 use crate::derivation::{Answer, CaseForm, Derivation, Form, definitions};
@@ -27,14 +27,14 @@ enum Change {
 
 /// The lines that differ, and the kind of each change. `source` and `constants` are those of the new snapshot.
 pub fn difference(stored: &str, new: &Snapshot, source: &str, constants: &[(String, i64)]) -> String {
-    let mut text = String::new();
-    for line in TextDiff::from_lines(stored, new.to_string()).iter_all_changes() {
-        let (style, sign) = match line.tag() {
-            ChangeTag::Delete => (BAD, '-'),
-            ChangeTag::Insert => (GOOD, '+'),
-            ChangeTag::Equal => continue,
+    let (mut text, printed) = (String::new(), new.to_string());
+    for line in diffy::create_patch(stored, &printed).hunks().iter().flat_map(Hunk::lines) {
+        let (style, sign, line) = match line {
+            Line::Delete(line) => (BAD, '-', line),
+            Line::Insert(line) => (GOOD, '+', line),
+            Line::Context(_) => continue,
         };
-        text.push_str(&format!("    {style}{sign} {}{style:#}\n", line.value().trim_end()));
+        text.push_str(&format!("    {style}{sign} {}{style:#}\n", line.trim_end()));
     }
     for (label, change) in changes(stored, new, source, constants) {
         let (style, words) = match change {

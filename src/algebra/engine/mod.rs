@@ -23,6 +23,9 @@ use self::flint as library;
 #[cfg(not(feature = "flint"))]
 use self::symbolica as library;
 
+/// Of any one variable, in what is factored. It leaves Symbolica room for its products in exponents of 16 bits.
+const HIGHEST_FACTORED_DEGREE: u32 = 4096;
+
 /// Loads the library, or says why it cannot. This is no use of Symbolica, so it may come before the lock.
 pub fn load() -> Result<(), String> {
     library::load()
@@ -43,8 +46,11 @@ pub fn quotient(dividend: &Dense, divisor: &Dense) -> Option<Dense> {
 }
 
 /// The distinct irreducible factors of a primitive polynomial with their powers, in order, each with a positive
-/// first coefficient.
+/// first coefficient. One of too high a degree is left whole.
 pub fn factors(poly: &Dense) -> Vec<(Dense, u32)> {
+    if poly.terms().any(|(_, exponents)| exponents.iter().any(|exponent| *exponent > HIGHEST_FACTORED_DEGREE)) {
+        return vec![(poly.clone().with_positive_lead(), 1)];
+    }
     let found = library::factors(poly).into_iter().filter(|(factor, _)| !factor.is_constant());
     let mut factors: Vec<_> = found.map(|(factor, power)| (factor.with_positive_lead(), power)).collect();
     factors.sort();

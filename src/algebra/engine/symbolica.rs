@@ -1,25 +1,25 @@
-//! The calls into Symbolica, over one polynomial type to keep the build short.
+//! The calls into Symbolica. They are generic, so each further type of polynomial is compiled in our crate.
 
 use std::cell::RefCell;
 use std::sync::Arc;
 
 use symbolica::domains::integer::{Integer, IntegerRing, Z};
-use symbolica::poly::PolyVariable;
 use symbolica::poly::factor::Factorize;
 use symbolica::poly::polynomial::MultivariatePolynomial;
+use symbolica::poly::{PolyVariable, PositiveExponent};
 use symbolica::symbol;
 
 use super::dense::Dense;
 use super::ratio::Ratio;
 
-type Polynomial = MultivariatePolynomial<IntegerRing, u32>;
+type Polynomial<E> = MultivariatePolynomial<IntegerRing, E>;
 
 thread_local! {
     static SYMBOLS: RefCell<Vec<PolyVariable>> = RefCell::default();
 }
 
 /// Zero, over generated symbols: a user's name, such as `gamma`, could mean something to Symbolica.
-fn zero(variables: usize) -> Polynomial {
+fn zero<E: PositiveExponent>(variables: usize) -> Polynomial<E> {
     SYMBOLS.with_borrow_mut(|symbols| {
         for index in symbols.len()..variables {
             symbols.push(symbol!(format!("v{index}")).into());
@@ -29,20 +29,24 @@ fn zero(variables: usize) -> Polynomial {
 }
 
 /// Symbolica keeps terms in rising order.
-fn write(dense: &Dense, zero: &Polynomial) -> Polynomial {
-    let mut poly = zero.zero_with_capacity(dense.terms().len());
+fn write<E: PositiveExponent>(dense: &Dense, zero: &Polynomial<E>) -> Polynomial<E> {
+    let (mut poly, mut powers) = (zero.zero_with_capacity(dense.terms().len()), Vec::new());
     for (coefficient, exponents) in dense.terms().rev() {
         let large = || Integer::from(coefficient.to_multi_prec().into_numer_denom().0);
-        poly.append_monomial_back(coefficient.to_i64().map_or_else(large, Integer::from), exponents);
+        powers.clear();
+        powers.extend(exponents.iter().map(|exponent| E::from_u32(*exponent)));
+        poly.append_monomial_back(coefficient.to_i64().map_or_else(large, Integer::from), &powers);
     }
     poly
 }
 
-fn read(poly: &Polynomial) -> Dense {
-    let mut dense = Dense::with_capacity(poly.nvars(), poly.nterms());
+fn read<E: PositiveExponent>(poly: &Polynomial<E>) -> Dense {
+    let (mut dense, mut powers) = (Dense::with_capacity(poly.nvars(), poly.nterms()), Vec::new());
     for (index, coefficient) in poly.coefficients.iter().enumerate().rev() {
         let large = || Ratio::from(coefficient.clone().to_multi_prec());
-        dense.push(coefficient.to_i64().map_or_else(large, Ratio::from), poly.exponents(index));
+        powers.clear();
+        powers.extend(poly.exponents(index).iter().map(E::to_u32));
+        dense.push(coefficient.to_i64().map_or_else(large, Ratio::from), &powers);
     }
     dense
 }
@@ -53,20 +57,21 @@ pub fn load() -> Result<(), String> {
 }
 
 pub fn start() {
-    zero(1);
+    zero::<u32>(1);
 }
 
 pub fn product(left: &Dense, right: &Dense) -> Dense {
-    let zero = zero(left.variables());
+    let zero = zero::<u32>(left.variables());
     read(&(&write(left, &zero) * &write(right, &zero)))
 }
 
 pub fn quotient(dividend: &Dense, divisor: &Dense) -> Option<Dense> {
-    let zero = zero(dividend.variables());
+    let zero = zero::<u32>(dividend.variables());
     Some(read(&write(dividend, &zero).try_div(&write(divisor, &zero))?))
 }
 
+/// Its factoring has parts in `u16` whatever we ask for, and with another type would be compiled twice.
 pub fn factors(poly: &Dense) -> Vec<(Dense, u32)> {
-    let factors = write(poly, &zero(poly.variables())).factor();
+    let factors = write(poly, &zero::<u16>(poly.variables())).factor();
     factors.iter().map(|(factor, power)| (read(factor), *power as u32)).collect()
 }

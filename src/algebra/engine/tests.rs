@@ -90,3 +90,9 @@ fn factors_come_in_our_order_and_signs() {
         assert_eq!(factors(&whole), expected);
     });
 }
+
+#[test]
+fn a_degree_beyond_sixteen_bits_is_left_whole() {
+    let huge = || polynomial([(Ratio::one(), [70_000, 0, 0]), (Ratio::from(-1), [0, 2, 0])]);
+    assert!(on_engine(move || factors(&huge()) == [(huge(), 1)]));
+}

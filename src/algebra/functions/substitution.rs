@@ -30,7 +30,11 @@ impl Value {
 
 impl Substitution {
     pub fn new(assumed: &Assumptions, images: impl IntoIterator<Item = (Var, Value)>) -> Self {
-        let images: FxHashMap<_, _> = images.into_iter().map(|(var, image)| (var, Some(image))).collect();
+        Self::of(assumed, &mut images.into_iter())
+    }
+
+    fn of(assumed: &Assumptions, images: &mut dyn Iterator<Item = (Var, Value)>) -> Self {
+        let images: FxHashMap<_, _> = images.map(|(var, image)| (var, Some(image))).collect();
         let kinds = images.keys().map(|var| Some(var.kind()).filter(|kind| var.has(*kind))).collect();
         Self { images, kinds, functions: FxHashMap::default(), assumed: assumed.clone() }
     }

@@ -23,6 +23,17 @@ const LARGE_PRODUCT: usize = 400;
 pub struct Monomial(SmallVec<[(Var, u32); 6]>);
 
 impl Monomial {
+    fn of(mut powers: SmallVec<[(Var, u32); 6]>) -> Self {
+        powers.retain(|(_, exponent)| *exponent > 0);
+        powers.sort_unstable();
+        powers.dedup_by(|later, earlier| {
+            let same = later.0 == earlier.0;
+            earlier.1 += if same { later.1 } else { 0 };
+            same
+        });
+        Self(powers)
+    }
+
     pub fn power(var: Var, exponent: u32) -> Self {
         [(var, exponent)].into_iter().collect()
     }
@@ -44,7 +55,9 @@ impl Monomial {
     }
 
     pub fn keeping(&self, keep: impl Fn(Var) -> bool) -> Self {
-        Self(self.0.iter().copied().filter(|(var, _)| keep(*var)).collect())
+        let mut kept = self.clone();
+        kept.0.retain(|(var, _)| keep(*var));
+        kept
     }
 
     pub fn times(&self, other: &Self) -> Self {
@@ -67,14 +80,7 @@ impl Monomial {
 
 impl FromIterator<(Var, u32)> for Monomial {
     fn from_iter<I: IntoIterator<Item = (Var, u32)>>(powers: I) -> Self {
-        let mut powers: SmallVec<[(Var, u32); 6]> = powers.into_iter().filter(|(_, exponent)| *exponent > 0).collect();
-        powers.sort_unstable();
-        powers.dedup_by(|later, earlier| {
-            let same = later.0 == earlier.0;
-            earlier.1 += if same { later.1 } else { 0 };
-            same
-        });
-        Self(powers)
+        Self::of(powers.into_iter().collect())
     }
 }
 
@@ -96,6 +102,20 @@ impl PartialOrd for Monomial {
 pub struct Poly(Rc<Vec<(Monomial, Ratio)>>);
 
 impl Poly {
+    fn of(mut terms: Vec<(Monomial, Ratio)>) -> Self {
+        charge(terms.len());
+        terms.sort_by(|a, b| b.0.cmp(&a.0));
+        terms.dedup_by(|later, earlier| {
+            let same = later.0 == earlier.0;
+            if same {
+                earlier.1 += &later.1;
+            }
+            same
+        });
+        terms.retain(|(_, coefficient)| !coefficient.is_zero());
+        Self(Rc::new(terms))
+    }
+
     pub fn term(monomial: Monomial, coefficient: Ratio) -> Self {
         [(monomial, coefficient)].into_iter().collect()
     }
@@ -153,17 +173,21 @@ impl Poly {
         for (monomial, coefficient) in self.terms() {
             by_power[monomial.degree(var) as usize].push((monomial.keeping(|own| own != var), coefficient.clone()));
         }
-        by_power.into_iter().map(Self::from_iter).collect()
+        by_power.into_iter().map(Self::of).collect()
     }
 
     /// The coefficient of each monomial in the chosen atoms.
     pub fn collected(&self, chosen: impl Fn(Var) -> bool) -> BTreeMap<Monomial, Self> {
+        self.collected_by(&chosen)
+    }
+
+    fn collected_by(&self, chosen: &dyn Fn(Var) -> bool) -> BTreeMap<Monomial, Self> {
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (monomial, coefficient) in self.terms() {
             let rest = monomial.keeping(|var| !chosen(var));
-            groups.entry(monomial.keeping(&chosen)).or_default().push((rest, coefficient.clone()));
+            groups.entry(monomial.keeping(chosen)).or_default().push((rest, coefficient.clone()));
         }
-        groups.into_iter().map(|(monomial, terms)| (monomial, terms.into_iter().collect())).collect()
+        groups.into_iter().map(|(monomial, terms)| (monomial, Self::of(terms))).collect()
     }
 
     pub fn scaled(&self, factor: &Ratio) -> Self {
@@ -227,7 +251,7 @@ impl Poly {
             let lowered = monomial.0.iter().map(|&(own, power)| (own, if own == var { power % degree } else { power }));
             by_power.entry(monomial.degree(var) / degree).or_default().push((lowered.collect(), coefficient.clone()));
         }
-        by_power.into_iter().map(|(power, terms)| &Self::from_iter(terms) * &value.pow(power)).sum()
+        by_power.into_iter().map(|(power, terms)| &Self::of(terms) * &value.pow(power)).sum()
     }
 }
 
@@ -239,24 +263,15 @@ impl From<Var> for Poly {
 
 impl FromIterator<(Monomial, Ratio)> for Poly {
     fn from_iter<I: IntoIterator<Item = (Monomial, Ratio)>>(terms: I) -> Self {
-        let mut terms: Vec<_> = terms.into_iter().collect();
-        charge(terms.len());
-        terms.sort_by(|a, b| b.0.cmp(&a.0));
-        terms.dedup_by(|later, earlier| {
-            let same = later.0 == earlier.0;
-            if same {
-                earlier.1 += &later.1;
-            }
-            same
-        });
-        terms.retain(|(_, coefficient)| !coefficient.is_zero());
-        Self(Rc::new(terms))
+        Self::of(terms.into_iter().collect())
     }
 }
 
 impl std::iter::Sum for Poly {
     fn sum<I: Iterator<Item = Self>>(polys: I) -> Self {
-        polys.flat_map(|poly| Rc::unwrap_or_clone(poly.0)).collect()
+        let mut terms = Vec::new();
+        polys.for_each(|poly| terms.append(&mut Rc::unwrap_or_clone(poly.0)));
+        Self::of(terms)
     }
 }
 

@@ -67,7 +67,7 @@ impl Triangular {
     }
 
     /// An atom that stands in few equations, and simply, goes first: then little has to be combined.
-    fn choose_order(&mut self, equations: &[Poly], priority: &impl Fn(Var) -> Option<u32>) {
+    fn choose_order(&mut self, equations: &[Poly], priority: &dyn Fn(Var) -> Option<u32>) {
         let mut uses: FxHashMap<Var, usize> = FxHashMap::default();
         let mut options = Vec::new();
         for equation in equations {
@@ -88,13 +88,13 @@ impl Triangular {
         }
     }
 
-    fn promote(&mut self, var: Var, priority: &impl Fn(Var) -> Option<u32>) {
+    fn promote(&mut self, var: Var, priority: &dyn Fn(Var) -> Option<u32>) {
         let index = usize::MAX - self.order.len();
         self.order.entry(var).or_insert((priority(var).unwrap_or(0), index));
     }
 
     /// Returns the equations that must be inserted in consequence.
-    fn insert(&mut self, equation: &Poly, priority: &impl Fn(Var) -> Option<u32>, budget: Budget) -> Vec<Poly> {
+    fn insert(&mut self, equation: &Poly, priority: &dyn Fn(Var) -> Option<u32>, budget: Budget) -> Vec<Poly> {
         let Ok(remainder) = self.remainder(equation, budget).map(|value| essential(value.numerator(), &self.assumed))
         else {
             return Vec::new();
@@ -234,7 +234,7 @@ fn essential(equation: &Poly, assumed: &Assumptions) -> Poly {
 }
 
 /// The foremost atoms of an equation, each with the cost of solving for it.
-fn main_candidates(equation: &Poly, priority: &impl Fn(Var) -> Option<u32>) -> Vec<((bool, u32, usize), Var)> {
+fn main_candidates(equation: &Poly, priority: &dyn Fn(Var) -> Option<u32>) -> Vec<((bool, u32, usize), Var)> {
     let vars = equation.vars();
     let Some(greatest) = vars.iter().filter_map(|var| priority(*var)).max() else { return Vec::new() };
     // Solving for a sine in terms of its own cosine would go round in circles.

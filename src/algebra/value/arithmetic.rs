@@ -151,12 +151,15 @@ impl From<Poly> for Value {
 
 impl std::iter::Sum for Value {
     fn sum<I: Iterator<Item = Self>>(values: I) -> Self {
-        let mut values: Vec<_> = values.filter(|value| !value.is_zero()).collect();
-        if values.len() <= 1 {
-            return values.pop().unwrap_or_default();
+        fn sum(mut values: Vec<Value>) -> Value {
+            values.retain(|value| !value.is_zero());
+            if values.len() <= 1 {
+                return values.pop().unwrap_or_default();
+            }
+            let (numerators, denominator) = Value::common_denominator(&values);
+            Value::new(numerators.into_iter().sum(), denominator)
         }
-        let (numerators, denominator) = Self::common_denominator(&values);
-        Self::new(numerators.into_iter().sum(), denominator)
+        sum(values.collect())
     }
 }
 

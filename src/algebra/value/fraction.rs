@@ -65,7 +65,10 @@ impl Value {
     }
 
     pub fn any_var(&self, wanted: impl Fn(Var) -> bool) -> bool {
-        self.polys().flat_map(Poly::powers).any(|(var, _)| wanted(var))
+        fn any(value: &Value, wanted: &dyn Fn(Var) -> bool) -> bool {
+            value.polys().flat_map(Poly::powers).any(|(var, _)| wanted(var))
+        }
+        any(self, &wanted)
     }
 
     /// The number of terms above and below the line.
