@@ -100,6 +100,11 @@ impl System {
         defaults.overridden_by(&self.cases[case].given).keeping(|target| !target.is_of_phase())
     }
 
+    /// For each case, the values that it gives to what never changes.
+    pub fn constants_of_cases(&self) -> impl Iterator<Item = Given> {
+        (0..self.cases.len()).map(|case| self.case_in_full(case).plain().keeping(Target::is_constant))
+    }
+
     /// The number of components of a position; 0 if there is no body.
     pub fn dimension(&self) -> usize {
         self.bodies.first().map_or(0, |body| body.position.len())

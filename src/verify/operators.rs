@@ -26,8 +26,8 @@ pub enum Agreement {
 
 /// A number such as 5000 m/s in a `where` can leave a form no meaning at drawn parameters. The cases' are tried then.
 pub fn at_drawn_or_given_values(system: &System, closed: &Closed, compare: impl Fn(&Closed) -> Agreement) -> Agreement {
-    let cases = (0..system.cases.len()).map(|case| system.case_in_full(case).plain().keeping(Target::is_constant));
-    let cases = cases.map(|own| own.overridden_by(&closed.given)).filter(|own| *own != closed.given);
+    let cases =
+        system.constants_of_cases().map(|own| own.overridden_by(&closed.given)).filter(|own| *own != closed.given);
     let mut all =
         std::iter::once(closed.given.clone()).chain(cases).map(|given| compare(&Closed { given, ..closed.clone() }));
     all.find(|own| !matches!(own, Agreement::Unsettled)).unwrap_or(Agreement::Unsettled)

@@ -70,7 +70,6 @@ pub fn samples(
 /// The same `where` with values that drawn ones are unlike: each case's, and each open parameter very large or small.
 /// A block that sticks at every draw has a position that only seems not to depend on its friction.
 pub fn far_from_draws(system: &System, given: &Given) -> Vec<Given> {
-    let cases = (0..system.cases.len()).map(|case| system.case_in_full(case).plain().keeping(Target::is_constant));
     let open = system.parameters.iter().map(|own| (Target::Parameter(own.name.clone()), own.positive));
     let far =
         open.filter(|own| given.value_of(&own.0).is_none()).take(MOST_VARIED).flat_map(|(target, is_positive)| {
@@ -78,7 +77,7 @@ pub fn far_from_draws(system: &System, given: &Given) -> Vec<Given> {
             values.map(move |value| Given(vec![Assignment { target: target.clone(), value: Expr::number(value) }]))
         });
     let adds = |own: &Given| own.0.iter().any(|entry| given.value_of(&entry.target).is_none());
-    cases.chain(far).filter(adds).map(|own| own.overridden_by(given)).collect()
+    system.constants_of_cases().chain(far).filter(adds).map(|own| own.overridden_by(given)).collect()
 }
 
 pub fn has_one_start(system: &System, given: &Given) -> bool {

@@ -4,10 +4,10 @@
 use std::rc::Rc;
 
 use super::energy::{is_function_of, speed_squared, start_of};
-use crate::algebra::{Assumptions, Definite, SymbolKind, Value, Var};
+use crate::algebra::{Assumptions, SymbolKind, Value, Var};
 use crate::mechanics::closed_forms::calculus::{Curve, Place};
 use crate::mechanics::closed_forms::found::Found;
-use crate::mechanics::closed_forms::roots::{sign_of, with_known_signs};
+use crate::mechanics::closed_forms::roots::{strict_sign, with_known_signs};
 use crate::mechanics::conservation::Laws;
 use crate::mechanics::given::Restriction;
 use crate::mechanics::kinematics::Jet;
@@ -37,10 +37,6 @@ fn only_variable(laws: &Laws, value: &Value) -> Option<(Jet, Var)> {
     let variable = value.symbols().into_iter().find(|own| own.kind() > SymbolKind::Time)?;
     let jet = laws.kinematics.variables.state.iter().find(|jet| [jet.position, jet.speed].contains(&variable))?;
     (is_function_of(value, variable) && laws.kinematics.system.ties().next().is_none()).then_some((*jet, variable))
-}
-
-fn strict_sign(value: &Value, assumed: &Assumptions) -> Option<i64> {
-    sign_of(value, assumed).filter(|sign| sign.is_strict()).map(Definite::unit)
 }
 
 struct Passage<'r, 'a> {

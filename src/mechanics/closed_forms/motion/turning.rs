@@ -7,7 +7,7 @@ use super::energy::{coordinate_of_forces, in_coordinate, speed_squared, start_of
 use crate::algebra::{Atom, Definite, Ratio, Value};
 use crate::mechanics::closed_forms::calculus::{Curve, Place};
 use crate::mechanics::closed_forms::found::Found;
-use crate::mechanics::closed_forms::roots::{for_being_real, roots, sign_of, unsettled};
+use crate::mechanics::closed_forms::roots::{for_being_real, roots, sign_of, strict_sign, unsettled};
 use crate::mechanics::conservation::Laws;
 use crate::mechanics::given::Restriction;
 use crate::mechanics::kinematics::Jet;
@@ -33,7 +33,7 @@ impl<'r, 'a> Turning<'r, 'a> {
     pub fn extreme(&self, value: &Value, sign: i64) -> Option<Found> {
         let (Jet { position, initial_position, initial_speed, .. }, assumed) =
             (self.jet, &self.laws.kinematics.assumed);
-        let strict = |value: &Value| sign_of(value, assumed).filter(|own| own.is_strict()).map(Definite::unit);
+        let strict = |value: &Value| strict_sign(value, assumed);
         let value = in_coordinate(self.laws, value, self.jet, &self.start).ok()??;
         let side = sign * strict(&value.partial(position, assumed).ok()?)?;
         let (first, speed) =

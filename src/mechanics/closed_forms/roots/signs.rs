@@ -5,10 +5,15 @@ use crate::algebra::{Assumptions, Atom, Definite, Poly, Substitution, Undefined,
 pub fn sign_of(value: &Value, assumed: &Assumptions) -> Option<Definite> {
     value.definite(assumed).or_else(|| {
         let (content, above) = (!value.is_zero()).then(|| value.numerator().factors_by_relations())?;
-        let unit = |(factor, power): &(Poly, u32)| strict_sign(factor, assumed).map(|unit| unit.pow(*power));
+        let unit = |(factor, power): &(Poly, u32)| sign_of_factor(factor, assumed).map(|unit| unit.pow(*power));
         let sign = above.iter().chain(value.denominator()).map(unit).product::<Option<i64>>()?;
         Some(if content.is_negative() == (sign < 0) { Definite::Positive } else { Definite::Negative })
     })
+}
+
+/// 1 or −1, for what is never zero.
+pub fn strict_sign(value: &Value, assumed: &Assumptions) -> Option<i64> {
+    sign_of(value, assumed).filter(|sign| sign.is_strict()).map(Definite::unit)
 }
 
 /// With a number for each sign that these narrower assumptions fix.
@@ -20,8 +25,8 @@ pub fn with_known_signs(value: &Value, assumed: &Assumptions) -> Result<Value, U
     Substitution::new(assumed, signs).apply(value)
 }
 
-fn strict_sign(factor: &Poly, assumed: &Assumptions) -> Option<i64> {
-    let of = |value: &Value| sign_of(value, assumed).filter(|sign| sign.is_strict()).map(Definite::unit);
+fn sign_of_factor(factor: &Poly, assumed: &Assumptions) -> Option<i64> {
+    let of = |value: &Value| strict_sign(value, assumed);
     let by_squares = || {
         let root = factor.vars().into_iter().rfind(|var| matches!(*var.atom(), Atom::Root(_, 2)))?;
         let [plain, coefficient] = <[Poly; 2]>::try_from(factor.coefficients(root)).ok()?.map(Value::from);
