@@ -1,9 +1,10 @@
 //! Computations as graphs: the `state` that they read, their `nodes`, their derivatives in `calculus`, and the
-//! `tape` that runs them.
+//! `tape` that runs them, at a state or on `switches`.
 
 mod calculus;
 mod nodes;
 mod state;
+mod switches;
 mod tape;
 mod vectors;
 

@@ -156,6 +156,12 @@ impl<R: Real> State<R> {
         Self { amplitudes: Some(Amplitudes::of(self.positions.iter().map(|_| Amplitude::default()))), ..self }
     }
 
+    /// With these speeds, which have no error but that of rounding.
+    pub fn with_exact_speeds(&self, speeds: Vec<R>) -> Self {
+        let amplitudes = (0..speeds.len()).map(|coordinate| Amplitude { speed: 0.0, ..self.amplitude(coordinate) });
+        Self { amplitudes: Some(Amplitudes::of(amplitudes)), speeds, ..self.clone() }
+    }
+
     pub fn greatest_speed(&self) -> f64 {
         self.speeds.iter().map(R::magnitude).fold(0.0, f64::max)
     }

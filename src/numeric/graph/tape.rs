@@ -30,6 +30,8 @@ pub struct Values<'a, R> {
     amplitudes: Option<Arc<Amplitudes>>,
     /// That of an integration, if this is a part of one.
     accuracy: Option<Precision>,
+    /// The nodes that were given a value, which counts as exact.
+    held: Vec<(Id, f64)>,
 }
 
 /// In an integration a larger exponential counts as this one, so that its inverse is zero and has a series.
@@ -85,20 +87,28 @@ impl Tape {
     }
 
     pub fn run<R: Real>(&self, state: &State<R>) -> Values<'_, R> {
-        self.run_with(state, None)
+        self.run_with(state, None, Vec::new())
     }
 
     /// At a state of a motion, which is on its constraints only to this accuracy.
     pub fn run_along<R: Real>(&self, state: &State<R>, accuracy: Precision) -> Values<'_, R> {
-        self.run_with(state, Some(accuracy))
+        self.run_with(state, Some(accuracy), Vec::new())
     }
 
-    fn run_with<R: Real>(&self, state: &State<R>, accuracy: Option<Precision>) -> Values<'_, R> {
+    /// With these values for some nodes, whatever their inputs.
+    pub(super) fn run_holding(&self, state: &State<f64>, held: Vec<(Id, f64)>) -> Values<'_, f64> {
+        self.run_with(state, None, held)
+    }
+
+    fn run_with<R: Real>(&self, state: &State<R>, accuracy: Option<Precision>, held: Vec<(Id, f64)>) -> Values<'_, R> {
         let (undefined, amplitudes) = (state.time.constant(f64::NAN), state.amplitudes.clone());
         let mut values =
-            Values { tape: self, all: Vec::with_capacity(self.nodes.len()), undefined, amplitudes, accuracy };
-        for node in &self.nodes {
-            let value = values.evaluate(node, state);
+            Values { tape: self, all: Vec::with_capacity(self.nodes.len()), undefined, amplitudes, accuracy, held };
+        for (node, id) in self.nodes.iter().zip((0..).map(Id)) {
+            let value = match values.held_at(id) {
+                Some(value) => Value::Scalar(state.time.constant(value)),
+                None => values.evaluate(node, state),
+            };
             values.all.push(value);
         }
         values
@@ -155,6 +165,10 @@ impl<R: Real> Values<'_, R> {
     /// Of all its matrices together.
     pub(in crate::numeric) fn rank(&self) -> usize {
         self.all.iter().map(|own| if let Value::Matrix(factors) = own { factors.rank() } else { 0 }).sum()
+    }
+
+    fn held_at(&self, id: Id) -> Option<f64> {
+        self.held.iter().find(|own| own.0 == id).map(|own| own.1)
     }
 
     fn scalars(&self, ids: &[Id]) -> Vec<R> {
@@ -251,16 +265,30 @@ impl<R: Real> Values<'_, R> {
     /// For each output, how far it moves when every input and step is off by one part in one:
     /// the size against which an error in it counts as small. A coordinate counts as its amplitude at least.
     pub fn sizes(&self) -> Vec<f64> {
-        let sizes = self.all_sizes();
+        self.of_outputs(&self.all_sizes())
+    }
+
+    /// The same with what has cancelled on the right side of a linear system. Beside a switch these are so large that a
+    /// check by them could not fail.
+    pub fn sizes_through_solutions(&self) -> Vec<f64> {
+        self.of_outputs(&self.propagated_sizes(true))
+    }
+
+    fn of_outputs(&self, sizes: &[f64]) -> Vec<f64> {
         self.tape.outputs.iter().map(|id| sizes[id.index()]).collect()
     }
 
     pub(in crate::numeric) fn all_sizes(&self) -> Vec<f64> {
+        self.propagated_sizes(false)
+    }
+
+    fn propagated_sizes(&self, through_solutions: bool) -> Vec<f64> {
         let mut sizes: Vec<f64> = Vec::with_capacity(self.all.len());
         for (node, id) in self.tape.nodes[..self.all.len()].iter().zip((0..).map(Id)) {
             let (value, size) = (|id: &Id| self.scalar(*id).magnitude(), |id: &Id| sizes[id.index()]);
             let own = value(&id);
             let bound = match node {
+                _ if self.held_at(id).is_some() => own,
                 Node::Variable(variable) => own.max(Amplitudes::typical(self.amplitudes.as_deref(), *variable)),
                 Node::Add(a, b) | Node::Sub(a, b) => size(a) + size(b),
                 Node::Neg(a) | Node::Entry(a, _) | Node::Nearest(a, _) => size(a),
@@ -273,6 +301,10 @@ impl<R: Real> Values<'_, R> {
                 Node::Call(Function::Tanh, a) => own + (1.0 - own * own) * size(a),
                 Node::Call(Function::Atan, a) => own + size(a) / (1.0 + value(a) * value(a)),
                 Node::Call(function, a) => own + steepness(*function, value(a), own) * size(a),
+                Node::Matrix(_, entries) if through_solutions => entries.iter().map(value).fold(0.0, f64::max),
+                Node::Solve { matrix, right, .. } if through_solutions => {
+                    right.iter().map(size).fold(0.0, f64::max) / size(matrix)
+                }
                 Node::Solve { .. } | Node::Spectrum { .. } | Node::Dense(..) => {
                     self.vector(id).iter().map(R::magnitude).sum::<f64>() * 8.0
                 }

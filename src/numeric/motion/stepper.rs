@@ -1,5 +1,7 @@
 //! One step of Taylor's method: its order, its length, and the tests along it.
 
+use std::cell::LazyCell;
+
 use super::features::{Feature, FeatureKind};
 use super::flow::Flow;
 use super::halt::Halt;
@@ -24,7 +26,7 @@ const RESOLUTION: f64 = 1e-27;
 const WATCHED_RESOLUTION: f64 = 1e-13;
 /// A sum has lost too many of the bits of `f64` if it is this small against a term.
 const CANCELLED: f64 = 1e-6;
-/// So many steps below the resolution, each no longer than the last, halt the motion.
+/// So many steps below the resolution, each no longer than the last, halt the motion. So do as many that miss its equations.
 const MOST_STALLS: usize = 40;
 /// The error at the end of a step may exceed that of the last terms by this many bits.
 const DEFECT_SLACK: i32 = 22;
@@ -45,6 +47,8 @@ pub struct History {
     /// The time against which a step is negligible, if that is more than the time so far.
     time_scale: f64,
     stalls: usize,
+    /// How many steps in a row have missed the equations of motion, however they were shortened.
+    misses: usize,
     /// How many steps in a row have failed to get a switch off its zero.
     on_switch: i32,
     /// The greatest speed before the steps became short.
@@ -62,6 +66,7 @@ impl Default for History {
             longest: 0.0,
             time_scale: 0.0,
             stalls: 0,
+            misses: 0,
             on_switch: 0,
             speed: 0.0,
             rank: usize::MAX,
@@ -71,7 +76,7 @@ impl Default for History {
 
 impl History {
     pub fn forget_stalls(&mut self) {
-        (self.stalls, self.on_switch) = (0, 0);
+        (self.stalls, self.misses, self.on_switch) = (0, 0, 0);
     }
 }
 
@@ -295,7 +300,7 @@ impl<'a, R: Real> Stepper<'a, R> {
     }
 
     /// The state at the end of the step, which is shortened until that is in the chart and meets the equations of motion.
-    fn end(&self, step: &mut Step<R>, ending: Ending) -> Result<State<R>, Failure> {
+    fn end(&mut self, step: &mut Step<R>, ending: Ending) -> Result<State<R>, Failure> {
         let (full, mut ending) = (step.length.rounded(), ending);
         for shortenings in 0..=MOST_SHORTENINGS {
             let end = self.flow.placed(step.at(&step.length), self.accuracy);
@@ -316,6 +321,7 @@ impl<'a, R: Real> Stepper<'a, R> {
                     Ending::Creeping => self.flow.jumps(self.state, &end, self.creep(full)),
                 };
                 step.creeps |= step.length < full * 1e-3;
+                self.history.misses = if shortenings == MOST_SHORTENINGS { self.history.misses + 1 } else { 0 };
                 return if jumps { Err(Failure::Halt(Halt::Jump)) } else { Ok(end) };
             }
             (step.length, ending) = (step.length.clone() / 4.0, Ending::Smooth);
@@ -327,12 +333,13 @@ impl<'a, R: Real> Stepper<'a, R> {
     fn meets_equations(&self, step: &Step<R>, state: &State<R>, offset: &R) -> bool {
         let values = self.flow.accelerations.run_along(state, self.accuracy);
         let (part, slack) = (offset.clone() / step.unit, 2f64.powi(DEFECT_SLACK - self.bits()));
-        let (heads, mut sizes) =
-            (heads_of(&step.speeds, (0..).map(|it| state.amplitude(it).speed).take(step.speeds.len())), None);
+        let heads = heads_of(&step.speeds, (0..).map(|it| state.amplitude(it).speed).take(step.speeds.len()));
+        let (sizes, cancelled) = (LazyCell::new(|| values.sizes()), LazyCell::new(|| values.sizes_through_solutions()));
         step.speeds.iter().zip(values.outputs()).enumerate().all(|(coordinate, (speed, acceleration))| {
             let defect = (speed.slope_at(&part) / step.unit - acceleration).magnitude();
             defect * offset.rounded() <= slack * size_at(&heads[coordinate], part.rounded())
-                || defect <= 64.0 * self.accuracy.tolerance() * sizes.get_or_insert_with(|| values.sizes())[coordinate]
+                || defect <= 64.0 * self.accuracy.tolerance() * sizes[coordinate]
+                || (!self.is_double() && defect <= state.precision().tolerance() * cancelled[coordinate])
         })
     }
 
@@ -361,7 +368,7 @@ impl<'a, R: Real> Stepper<'a, R> {
         history.stalls = if length > least { 0 } else { history.stalls + usize::from(length <= history.last) };
         history.longest = history.longest.max(length);
         history.unit = reach.exponent().map_or(history.unit, |order| 2f64.powi(order.max(-900)));
-        if history.stalls > MOST_STALLS { Err(Failure::Halt(self.reason())) } else { Ok(()) }
+        if history.stalls.max(history.misses) > MOST_STALLS { Err(Failure::Halt(self.reason())) } else { Ok(()) }
     }
 
     /// Why the motion makes no more way.
