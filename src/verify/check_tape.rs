@@ -14,6 +14,11 @@ use crate::numeric::{
 
 /// How many times its uncertainty in `f64` a value must be within its tolerance.
 const SAFETY: f64 = 30.0;
+/// A jump is cut into so many parts, and then again around the worst, so many times.
+const JUMP_PARTS: u32 = 8;
+const JUMP_ROUNDS: usize = 20;
+/// Moving a state onto a switch changes a smooth value by far less than this part of its terms.
+const FAILURE_ON_SWITCH: f64 = 1e-8;
 
 pub struct CheckTape<'a> {
     pub checks: Vec<&'a Check>,
@@ -163,7 +168,35 @@ impl<'a> CheckTape<'a> {
 
     /// How each check fares in `f64`; `None` where it says nothing.
     pub fn margins(&self, state: &State<f64>) -> Vec<Option<Margin>> {
-        let values = self.tape.run(state);
+        self.margins_of(&self.tape.run(state))
+    }
+
+    /// The least margin of a check as what jumps between these states goes from one side to the other.
+    pub fn least_within_jump(&self, check: usize, ends: [&State<f64>; 2]) -> Option<Margin> {
+        let within = self.tape.within_jump(ends);
+        let (mut range, mut least) = ((0.0, 1.0), None);
+        for _ in 0..JUMP_ROUNDS {
+            let width = (range.1 - range.0) / f64::from(JUMP_PARTS);
+            let parts = (0..=JUMP_PARTS).map(|index| range.0 + width * f64::from(index));
+            let margins = parts.filter_map(|part| Some((part, self.margins_of(&within(part))[check]?)));
+            let (part, margin) = margins.min_by(|a, b| a.1.gap.total_cmp(&b.1.gap))?;
+            (range, least) = (((part - width).max(0.0), (part + width).min(1.0)), Some(margin));
+        }
+        least
+    }
+
+    /// The checks that hold at an end of a step, and fail at the zero of a switch just beside it.
+    pub fn failures_on_switch(&self, ends: [&State<f64>; 2]) -> Vec<usize> {
+        let mut failures = Vec::new();
+        for [beside, on] in self.tape.on_zeros(ends) {
+            let pairs = self.margins_of(&beside).into_iter().zip(self.margins_of(&on)).enumerate();
+            let fails = |(beside, on): (Margin, Margin)| beside.gap >= 0.0 && on.relative < -FAILURE_ON_SWITCH;
+            failures.extend(pairs.filter(|(_, (beside, on))| beside.zip(*on).is_some_and(fails)).map(|own| own.0));
+        }
+        failures
+    }
+
+    fn margins_of(&self, values: &Values<f64>) -> Vec<Option<Margin>> {
         let sizes = values.sizes();
         let margin = |check: usize| {
             let of_pair = |at: usize| {
@@ -177,7 +210,7 @@ impl<'a> CheckTape<'a> {
                 }
             };
             let least = || self.pairs(check).map(of_pair).min_by(|a, b| a.relative.total_cmp(&b.relative));
-            let says = self.applies(check, &values) && self.lack(check, &values).is_none();
+            let says = self.applies(check, values) && self.lack(check, values).is_none();
             says.then(|| least().unwrap_or_default())
         };
         (0..self.checks.len()).map(margin).collect()

@@ -18,6 +18,7 @@ pub enum Shortfall {
     Singularity(f64),
     Drift(f64),
     Unconfirmed(f64),
+    Switch(f64),
     Undetermined(f64),
 }
 
@@ -30,6 +31,7 @@ impl Shortfall {
             Self::Undetermined(time) => (time, "the laws of impact and of friction do not give one motion"),
             Self::Drift(time) => (time, "the search ended, with the motion still drifting towards where it may fail"),
             Self::Unconfirmed(time) => (time, "it fails in double precision, but no second integration bears that out"),
+            Self::Switch(time) => (time, "it seems to fail at the very instant of a switch, on which no step can land"),
         };
         format!("it holds up to t = {}; there {reason}", brief(time))
     }

@@ -89,6 +89,11 @@ impl Ensemble {
         self.evolution.as_ref()?.event.as_ref()
     }
 
+    /// Whether a motion goes on at this state, which it does within the assumed ranges.
+    pub fn admits(&self, state: &State<f64>) -> bool {
+        self.evolution.as_ref().is_some_and(|evolution| evolution.admits(state))
+    }
+
     /// Whether its motions have no phases, switches or narrow peaks.
     pub fn is_smooth(&self) -> bool {
         self.phases.is_none() && self.evolution.as_ref().is_none_or(|own| own.flow.is_smooth())

@@ -25,8 +25,8 @@ pub struct MotionId(Option<Seed>, Option<Seed>);
 pub(super) enum Provenance {
     Outright,
     After(f64),
-    /// Just to this side of a landmark.
-    Beside(Landmark, f64),
+    /// Just to this side of each of these landmarks.
+    Beside(Vec<Landmark>, f64),
     /// Where this output of the event's tape changes sign between these times. Without one, the equations were found
     /// to hold halfway.
     Crossing(Option<usize>, f64, f64),
@@ -47,8 +47,8 @@ impl PhasePoint {
     }
 
     /// The same start, at a state that `f64` cannot tell from it.
-    pub fn beside(&self, landmark: &Landmark, side: f64) -> Self {
-        self.later(self.state.clone(), Provenance::Beside(landmark.clone(), side))
+    pub fn beside(&self, landmarks: &[Landmark], side: f64) -> Self {
+        self.later(self.state.clone(), Provenance::Beside(landmarks.to_vec(), side))
     }
 
     /// This long after the motion from this departure has stuck in that state.

@@ -19,7 +19,11 @@ pub fn refine(ensemble: &Ensemble, point: &PhasePoint, precision: Precision) -> 
     let state = match &point.provenance {
         Provenance::Outright => ensemble.locus.refined(&point.start, precision)?,
         Provenance::AtOnce => event()?.at_once.refined(&point.start, precision)?,
-        Provenance::Beside(landmark, side) => landmark.beside(&ensemble.locus, &point.start, *side, precision)?,
+        Provenance::Beside(landmarks, side) => {
+            let mut state = point.start.state.widened(precision);
+            landmarks.iter().try_for_each(|landmark| landmark.move_beside(&mut state, *side))?;
+            ensemble.locus.refined_near(&point.start, &mut state).map(|()| state)?
+        }
         Provenance::After(elapsed) => after(*elapsed)?.into_state(),
         Provenance::Crossing(Some(output), from, to) => event()?.crossing(after(*from)?, *output, &time(to))?,
         Provenance::Crossing(None, from, to) => {

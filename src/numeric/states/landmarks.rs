@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::locus::{Locus, Point};
 use super::newton::{Equations, Movable};
 use crate::expr::Function;
-use crate::numeric::arithmetic::{Precision, Real};
+use crate::numeric::arithmetic::Real;
 use crate::numeric::graph::{Graph, Id, Images, Node, State, Uses, Variable};
 
 const MOST_DECADES: f64 = 27.0;
@@ -78,16 +78,16 @@ impl Landmark {
         reach(Movable::Coordinates).or_else(|| reach(Movable::Everything))
     }
 
-    /// A state just to one side of it, nearer than `f64` can tell.
-    pub fn beside<R: Real>(&self, locus: &Locus, point: &Point, side: f64, precision: Precision) -> Option<State<R>> {
-        let mut state: State<R> = point.state.widened(precision);
+    /// Moves a state that is on it in `f64` just to one side of it, nearer than `f64` can tell.
+    pub fn move_beside<R: Real>(&self, state: &mut State<R>, side: f64) -> Option<()> {
+        let rounded = state.rounded();
         self.equations
-            .polish(&mut state, Movable::Coordinates)
-            .or_else(|| self.equations.polish(&mut state, Movable::Everything))?;
+            .polish(state, Movable::Coordinates)
+            .or_else(|| self.equations.polish(state, Movable::Everything))?;
         for (index, &variable) in self.variables.iter().enumerate() {
-            let size = Some(point.state[variable].abs()).filter(|size| *size > 0.0).unwrap_or(1e-9);
+            let size = Some(rounded[variable].abs()).filter(|size| *size > 0.0).unwrap_or(1e-9);
             state[variable] = state[variable].clone() + side * size * 1e-28 / (1.0 + 0.7 * index as f64);
         }
-        locus.refined_near(point, &mut state).map(|()| state)
+        Some(())
     }
 }

@@ -85,6 +85,9 @@ impl<'a> Follower<'a> {
                 None => offsets(&step).filter_map(|offset| ensemble.point_in(departure, &step, offset)).collect(),
             };
             points.iter().for_each(|point| self.test(examiner, &mut pass, point));
+            if finder.is_none() {
+                pass.test_switches(examiner, &step, steps.state());
+            }
             features.resize_with(step.clearances.len(), Trend::default);
             features.iter_mut().zip(&step.clearances).for_each(|(trend, own)| trend.observe(own.least, own.noise));
             if !is_at_rest(steps.state()) {
@@ -185,7 +188,7 @@ impl<'a> Follower<'a> {
     }
 
     /// What friction has brought to rest stays so, unless a force changes with time. The friction is then somewhere
-    /// between that of sliding on and of sliding back, so a claim on forces is shown only if it holds for both.
+    /// between that of sliding on and of sliding back, so a claim on forces is shown only if it holds for all of that.
     fn test_rest(&mut self, examiner: &mut Examiner, pass: &mut Pass, state: &State<f64>, sliding: &[f64]) {
         let shortfall = Shortfall::Sticking(state.time);
         let has_hardly_moved = state.greatest_speed() < 1e-35;
@@ -194,17 +197,28 @@ impl<'a> Follower<'a> {
         }
         let first = if has_hardly_moved && state.time < 1e-30 { 1.0 / self.horizon } else { state.time / 4.0 };
         let delays = std::iter::successors(Some(first), |delay| Some(1.5 * delay)).take_while(|it| *it < self.horizon);
-        for point in delays.map(|delay| pass.departure.resting(state.clone(), delay)) {
-            let moving = |by: f64| State { speeds: sliding.iter().map(|it| by * it).collect(), ..point.state.clone() };
-            let [at_rest, on, back] = [0.0, 1e-60, -1e-60].map(|by| examiner.tape.margins(&moving(by)));
+        for (index, point) in delays.map(|delay| pass.departure.resting(state.clone(), delay)).enumerate() {
+            let moving = |by: f64| point.state.with_exact_speeds(sliding.iter().map(|it| by * it).collect());
+            let at_rest = examiner.tape.margins(&point.state);
+            let ends = [1e-60, -1e-60].map(moving);
+            let [on, back] = ends.each_ref().map(|end| examiner.tape.margins(end));
             for watch in pass.watches.iter_mut().filter(|watch| watch.is_live) {
-                let holds =
-                    |all: &[Option<Margin>]| all[watch.check].is_some_and(|it| it.relative >= -SUSPICIOUS_EQUALITY);
-                let has_forces = examiner.tape.has_forces(watch.check);
-                watch.is_live = if has_forces { holds(&on) && holds(&back) } else { holds(&at_rest) };
+                let check = watch.check;
+                let holds = |margin: Option<Margin>| margin.is_some_and(|it| it.relative >= -SUSPICIOUS_EQUALITY);
+                let holds_between = || {
+                    index > 0
+                        || !examiner.is_open(check)
+                        || holds(examiner.tape.least_within_jump(check, ends.each_ref()))
+                };
+                let has_forces = examiner.tape.has_forces(check);
+                watch.is_live = if has_forces {
+                    holds(on[check]) && holds(back[check]) && holds_between()
+                } else {
+                    holds(at_rest[check])
+                };
                 let is_settled = |outcome| matches!(outcome, Outcome::Fails(_));
-                if !watch.is_live && (has_forces || !is_settled(examiner.probe(&point, Precisions::Far, watch.check))) {
-                    examiner.fall_short(watch.check, shortfall);
+                if !watch.is_live && (has_forces || !is_settled(examiner.probe(&point, Precisions::Far, check))) {
+                    examiner.fall_short(check, shortfall);
                 }
             }
         }
@@ -230,6 +244,19 @@ impl Pass<'_> {
                     || features.iter().any(|trend| trend.falls_steadily(2) || trend.is_closing_in())
                     || self.watches.iter().any(|watch| watch.is_live && drifts(watch))
             })
+    }
+
+    /// A cusp is deepest at its switch, and may be so in less time than a step resolves.
+    fn test_switches(&self, examiner: &mut Examiner, step: &Step<f64>, end: &State<f64>) {
+        let live = self.watches.iter().filter(|watch| watch.is_live).map(|watch| watch.check);
+        let bounds: Vec<usize> = live.filter(|own| examiner.is_open(*own) && examiner.tape.is_bound(*own)).collect();
+        if bounds.is_empty() || step.clearances.is_empty() || !examiner.ensemble.admits(end) {
+            return;
+        }
+        for check in examiner.tape.failures_on_switch([&step.start, end]).into_iter().filter(|own| bounds.contains(own))
+        {
+            examiner.fall_short(check, Shortfall::Switch(end.time));
+        }
     }
 
     fn note_drift(&self, examiner: &mut Examiner, watch: &Watch, features: &[Trend], time: f64) {

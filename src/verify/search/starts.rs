@@ -13,7 +13,9 @@ use crate::verify::examiner::Examiner;
 
 /// At one state in `f64`, a failure by this part of the terms is looked into at once.
 const SUSPICIOUS: f64 = 1e-9;
-/// How often that may be in vain in each part of the search.
+/// Two states in `f64` that differ by this part of each variable may stand for one.
+const ROUNDING: f64 = 1e-14;
+/// How often a suspicion may be in vain in each part of the search.
 const FALSE_ALARMS: usize = 16;
 /// In steps times their cost: how much further all motions together may be followed while something drifts.
 const WORK: usize = 5_000_000;
@@ -46,6 +48,7 @@ struct Search<'a, 'b> {
     brief: Length,
     false_alarms: usize,
     worst: Vec<Worst>,
+    landmarks: Vec<Landmark>,
 }
 
 /// Whether these starts differ in nothing that the nodes, the motion or the assumed ranges depend on.
@@ -126,6 +129,7 @@ pub fn search(compiler: &mut Compiler, examiner: &mut Examiner, claims: &[usize]
         brief: Length { steps: steps(BRIEF_STEPS), until: None, is_usual: false },
         false_alarms: 0,
         worst: (0..checks.len()).map(worst).collect(),
+        landmarks: Vec::new(),
         checks: &checks,
         examiner,
     };
@@ -157,8 +161,8 @@ pub fn search(compiler: &mut Compiler, examiner: &mut Examiner, claims: &[usize]
     }
     let nodes = narrow.into_iter().chain(sums.into_iter().filter(|_| is_open));
     let landmarks = nodes.filter_map(|node| ensemble.landmark(&mut compiler.graph, node)).take(effort.landmarks);
-    let landmarks: Vec<Landmark> = landmarks.collect();
-    search.try_landmarks(&starts[..2], &landmarks, &corners(compiler));
+    search.landmarks = landmarks.collect();
+    search.try_landmarks(&starts[..2], &corners(compiler));
     search.descend_from_worst(of_usual_size, effort.descents);
     search.try_scales(usual, decades, effort.rescaled);
 }
@@ -188,25 +192,25 @@ impl Search<'_, '_> {
 
     /// The margins at one state, but for those that turn out to be rounding.
     fn test(&mut self, point: &PhasePoint) -> Vec<Option<Margin>> {
-        let margins = self.examiner.tape.margins(&point.state.clone().taken_as_exact());
+        let (checks, margins) = (self.checks, self.examiner.tape.margins(&point.state.clone().taken_as_exact()));
         let test = |&check: &usize| {
             self.examiner.extent(check).states += 1;
             let margin = margins[check].filter(|_| !self.examiner.is_decided(check))?;
             if margin.relative < -SUSPICIOUS && self.false_alarms < FALSE_ALARMS {
                 self.false_alarms += 1;
-                self.examiner.probe(point, Precisions::Deep, check);
+                self.probe(point, check);
                 return None;
             }
             Some(margin)
         };
-        self.checks.iter().map(test).collect()
+        checks.iter().map(test).collect()
     }
 
     /// Each landmark is reached both from a random start and from the last landmark, so that their crossings are too.
-    fn try_landmarks(&mut self, starts: &[PhasePoint], landmarks: &[Landmark], corners: &Tape) {
+    fn try_landmarks(&mut self, starts: &[PhasePoint], corners: &Tape) {
         let ensemble = self.examiner.ensemble;
         let mut latest = starts[1].clone();
-        for landmark in landmarks {
+        for landmark in &self.landmarks.clone() {
             let crossing = ensemble.on_landmark(landmark, &latest);
             latest = crossing.clone().unwrap_or(latest);
             for point in ensemble.on_landmark(landmark, &starts[0]).into_iter().chain(crossing) {
@@ -216,12 +220,43 @@ impl Search<'_, '_> {
                     self.explore(&point, self.brief);
                 }
                 self.try_around(&point, &landmark.variables);
-                let pending = self.checks.iter().filter(|_| ensemble.kind() != EnsembleKind::Events);
-                for (&check, side) in pending.flat_map(|check| [(check, 1.0), (check, -1.0)]) {
-                    self.examiner.probe(&point.beside(landmark, side), Precisions::Deep, check);
+                for &check in self.checks.iter().filter(|_| ensemble.kind() != EnsembleKind::Events) {
+                    self.probe_beside(&point, std::slice::from_ref(landmark), check);
                 }
             }
         }
+    }
+
+    /// At high precision a point is off the cusps that it is on in `f64`, so it is also moved onto all of those.
+    fn probe(&mut self, point: &PhasePoint, check: usize) {
+        self.examiner.probe(point, Precisions::Deep, check);
+        if !self.examiner.is_decided(check) {
+            self.probe_beside(point, &self.landmarks_at(point), check);
+        }
+    }
+
+    fn probe_beside(&mut self, point: &PhasePoint, landmarks: &[Landmark], check: usize) {
+        for side in [1.0, -1.0].into_iter().filter(|_| !landmarks.is_empty()) {
+            self.examiner.probe(&point.beside(landmarks, side), Precisions::Deep, check);
+        }
+    }
+
+    /// The landmarks from which only rounding parts this point, with no variable in two of them.
+    fn landmarks_at(&self, point: &PhasePoint) -> Vec<Landmark> {
+        let is_at = |landmark: &Landmark| {
+            self.examiner.ensemble.on_landmark(landmark, point).is_some_and(|on| {
+                let mut pairs = landmark.variables.iter().map(|own| (point.state[*own], on.state[*own]));
+                pairs.all(|(here, there)| (here - there).abs() <= ROUNDING * here.abs())
+            })
+        };
+        let mut chosen: Vec<Landmark> = Vec::new();
+        for landmark in &self.landmarks {
+            let is_apart = |own: &Landmark| own.variables.iter().all(|own| !landmark.variables.contains(own));
+            if chosen.iter().all(is_apart) && is_at(landmark) {
+                chosen.push(landmark.clone());
+            }
+        }
+        chosen
     }
 
     fn try_around(&mut self, point: &PhasePoint, variables: &[Variable]) {
@@ -275,7 +310,7 @@ impl Search<'_, '_> {
             (self.worst, self.false_alarms) = (vec![worst], 0);
             self.descend(variables, if self.examiner.tape.is_bound(check) { count } else { 0 });
             if let Some((_, point)) = self.worst.pop().and_then(|it| it.found).filter(|_| self.follower.is_none()) {
-                self.examiner.probe(&point, Precisions::Deep, check);
+                self.probe(&point, check);
             }
         }
     }

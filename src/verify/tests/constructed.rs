@@ -10,7 +10,7 @@ use crate::numeric::Seed;
 use crate::testing::try_derived;
 use crate::verify::Verdict;
 
-const QUICK_CASES: usize = 36;
+const QUICK_CASES: usize = FAMILIES.len();
 
 /// Bumps in `U` that are 1 at U = 0 and less elsewhere, each with its integral. The smooth ones come first, and the
 /// one that jumps last.
@@ -111,6 +111,8 @@ fn branches(_: Seed) -> Problem {
         ("abs(x - 3 * §L) = 3 * §L - x @", false),
         ("conserved(atan(x / §L - 3) + atan(1 / (x / §L - 3))) @", false),
         ("conserved(sign(x - 3 * §L)) @", false),
+        ("exp(-abs(x - 3 * §L) / (§W * §L)) <= 1 - §D @", false),
+        ("exp(-abs(x - 3 * §L) / (§W * §L)) <= 1 @", true),
         ("conserved(x')", true),
     ];
     problem(PARTICLE, LAUNCHED, &claims)
@@ -135,6 +137,8 @@ fn friction(seed: Seed) -> Problem {
         ("x <= §L / 2 @", true),
         ("x <= §L / 2 * (1 - §D) @", false),
         ("x'' <= -§A / 2 @", false),
+        ("abs(x'') >= §A * §D @", false),
+        ("abs(x'') <= §A @", true),
         ("x = §L / 2 @, x' = 0", true),
     ];
     problem(format!("{PARTICLE}force on p: -§M * §A * {direction}"), LAUNCHED, &claims)
