@@ -1,5 +1,6 @@
 # make run [FILE=my.cons] [ARGS='--steps']   derive a file
-# make test [ARGS='--lib algebra']           the tests that need no other tools, or some of them
+# make test [ARGS='--lib algebra']           the quick tests, or some of them
+# make sweep                                 every worked problem against its snapshot, and every file of tests/faults
 # make lint                                  clippy and rustdoc
 # make install                               put cons on the PATH, with cargo install
 # make wheel                                 the Python package, in dist/; always on FLINT
@@ -27,7 +28,7 @@ TARGET = $(or $(CARGO_TARGET_DIR),target)
 TEST = CARGO_BUILD_BUILD_DIR="$(TARGET)" $(CARGO) test --release $(FLAGS) --target-dir "$(TARGET)/test" \
 	--config scripts/test-profile.toml
 
-.PHONY: run build test lint install wheel vsix forms bench
+.PHONY: run build test sweep lint install wheel vsix forms bench
 
 run:
 	@$(CARGO) run --release $(FLAGS) -- derive "$(FILE)" $(ARGS)
@@ -37,6 +38,9 @@ build:
 
 test:
 	$(TEST) $(ARGS)
+
+sweep:
+	$(TEST) --test main -- --ignored sweep_
 
 lint:
 	$(CARGO) clippy --release $(FLAGS) --all-targets -- --deny warnings

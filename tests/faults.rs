@@ -19,7 +19,8 @@ fn fault_in(name: &str, text: &str) -> Option<String> {
 }
 
 #[test]
-fn every_file_does_what_its_first_line_says() {
+#[ignore = "`make sweep` runs it"]
+fn sweep_every_file_does_what_its_first_line_says() {
     let folder = project().join("tests/faults");
     let names = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let names = names.filter(|name| name.ends_with(".cons"));

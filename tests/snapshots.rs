@@ -15,7 +15,8 @@ fn recorded() -> Folder {
 
 /// The same text in the same files as `cons test derivations`, which also rewrites them with `--update`.
 #[test]
-fn derivations_match_their_snapshots() {
+#[ignore = "`make sweep` runs it"]
+fn sweep_derivations_match_their_snapshots() {
     let deriver = Deriver::new(CONS);
     let mut settings = insta::Settings::clone_current();
     settings.set_prepend_module_to_snapshot(false);

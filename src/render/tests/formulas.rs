@@ -194,6 +194,7 @@ fn differentiated(of: &Expr, by: &Expr) -> Expr {
 }
 
 #[test]
+#[ignore = "sweeps every worked problem"]
 fn every_result_of_the_worked_derivations_reads_back() {
     let folder = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/derivations")).sort_by_file_name();
     let files = folder.into_iter().map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
