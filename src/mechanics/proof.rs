@@ -108,7 +108,11 @@ impl<'a> Prover<'a> {
                     let own = self.ground_for_zero(&difference, given)?;
                     if own.is_some() {
                         let restriction = self.restrictions.by(given)?;
-                        exceptions.extend(self.identities.exceptions(&difference, &Value::default(), &restriction)?);
+                        let zero = Value::default();
+                        exceptions.extend(self.identities.exceptions(&difference, &zero, &restriction)?);
+                        if given.has_start() {
+                            exceptions.extend(self.identities.standstills(&difference, &zero, &restriction)?);
+                        }
                     }
                     ground = ground.zip(own).map(|(so_far, own)| if own == Ground::Identity { so_far } else { own });
                 }
@@ -127,6 +131,9 @@ impl<'a> Prover<'a> {
                     holds = holds
                         && (self.identities.shows_conserved(&component, &*constants()?)?
                             || self.shows_conserved_by_laws(&component, &motions)?);
+                    if holds {
+                        exceptions.extend(self.identities.standstills(&component, &Value::default(), &motions)?);
+                    }
                 }
                 Ok(holds.then_some(Ground::Identity))
             }

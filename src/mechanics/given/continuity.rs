@@ -8,7 +8,7 @@ use crate::algebra::{Atom, Poly, Substitution, SymbolKind, Value, Var};
 use crate::expr::quantity::Energy;
 use crate::expr::{Expr, Frame, Function, Kind};
 use crate::mechanics::failure::Outcome;
-use crate::mechanics::kinematics::{Evaluate, Jet};
+use crate::mechanics::kinematics::{Evaluate, Jet, unknowns_in};
 
 fn is_moving(var: &Var) -> bool {
     var.kind() >= SymbolKind::Time
@@ -34,6 +34,23 @@ fn steps(value: &Value) -> Vec<Poly> {
         }
     }
     arguments
+}
+
+/// Where the direction of a speed, as in `sign(x')` or `x' / sqrt(x'^2 + y'^2)`, makes a value jump.
+fn reversals(value: &Value) -> Vec<Poly> {
+    let divisors = parts(value).into_iter().flat_map(|part| part.denominator().to_vec()).map(|(factor, _)| factor);
+    let all = steps(value).into_iter().chain(divisors);
+    all.filter(|factor| Value::from(factor.clone()).has(SymbolKind::Speed)).collect()
+}
+
+/// The arguments of the signs, absolute values and roots that are written in these.
+fn switches<'e>(exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Expr> {
+    let argument = |node: &Expr| match node.kind() {
+        Kind::Call(Function::Sign | Function::Abs | Function::Sqrt, arguments) => Some(arguments[0].clone()),
+        Kind::Power(base, exponent) if !exponent.as_number().is_some_and(|own| own.is_integer()) => Some(base.clone()),
+        _ => None,
+    };
+    Expr::nodes_of(exprs).into_iter().filter_map(argument).collect()
 }
 
 impl Identities<'_> {
@@ -192,5 +209,32 @@ impl Identities<'_> {
             exceptions.extend((!holds).then(|| arguments[0].clone()));
         }
         Ok(exceptions)
+    }
+
+    /// A motion can stay where friction sticks, and there the law of sliding does not give the forces. These are the
+    /// speeds at whose zeros a force in `expr` jumps, unless `expr` or its `value` shows that jump itself.
+    pub fn standstills(&self, expr: &Expr, value: &Value, restriction: &Restriction) -> Outcome<Vec<Expr>> {
+        let system = self.kinematics.system;
+        let loads = system.loads.iter().flat_map(|load| &load.value);
+        let mut speeds = switches(loads.chain(system.dissipation.iter().map(|term| &term.value)));
+        let written = switches([expr]);
+        speeds.retain(|speed| !written.contains(speed));
+        if speeds.is_empty() {
+            return Ok(speeds);
+        }
+        let (mut jumps, shown) = (Vec::new(), reversals(value));
+        for force in unknowns_in(&self.evaluator.value(expr, Frame::Chart)?) {
+            jumps.extend(reversals(&restriction.apply(&self.solution.resolve(&force.into())?)?));
+        }
+        let is_strict = |factor: &Poly| factor.definite(&self.kinematics.assumed).is_some_and(|sign| sign.is_strict());
+        jumps.retain(|factor| !shown.contains(factor) && !is_strict(factor));
+        let vanishes_at_a_jump = |speed: &Expr| {
+            let speed = self.evaluator.solved(speed).and_then(|speed| restriction.apply(&speed));
+            speed.is_ok_and(|speed| jumps.iter().any(|factor| speed.numerator().over(factor).is_some()))
+        };
+        speeds.retain(vanishes_at_a_jump);
+        speeds.sort();
+        speeds.dedup();
+        Ok(speeds)
     }
 }

@@ -190,7 +190,10 @@ impl Writer<'_> {
         for (asked, value) in
             question.value.components().iter().zip(&draft.components).filter(|_| draft.is_plain(question))
         {
-            let exceptions = self.laws.identities.exceptions(asked, value, restriction)?;
+            let mut exceptions = self.laws.identities.exceptions(asked, value, restriction)?;
+            if restriction.given.has_start() {
+                exceptions.extend(self.laws.identities.standstills(asked, value, restriction)?);
+            }
             conditions.extend(exceptions.into_iter().map(Condition::NonZero));
         }
         let implied = |own: &Condition| match own {
