@@ -30,4 +30,4 @@ pub use ensemble::{
 };
 pub use graph::{Id, Lack, Node, State, Tape, Uses, Values, Variable};
 pub use motion::{Flow, Halt, Motion, Obstacle, Step};
-pub use states::{Instants, Landmark, Locus, Point, decades_of, generic_rank, landmark_nodes, samples};
+pub use states::{Instants, Landmark, Locus, Point, centres_first, decades_of, generic_rank, landmark_nodes, samples};

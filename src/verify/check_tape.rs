@@ -67,6 +67,8 @@ pub struct Margin {
     /// The size of the terms that went into it, and the gap as a part of that.
     pub size: f64,
     pub relative: f64,
+    /// The gap as a part of the two sides.
+    pub of_sides: f64,
 }
 
 impl Margin {
@@ -204,9 +206,10 @@ impl<'a> CheckTape<'a> {
                 let gap = if self.is_bound(check) { gap } else { -gap.abs() };
                 let size = (sizes[at] + sizes[at + 1]).max(f64::MIN_POSITIVE);
                 if (gap / size).is_nan() {
-                    Margin { gap: -1.0, size: 1.0, relative: -1.0 }
+                    Margin { gap: -1.0, size: 1.0, relative: -1.0, of_sides: -1.0 }
                 } else {
-                    Margin { gap, size, relative: gap / size }
+                    let sides = (values.get(at).abs() + values.get(at + 1).abs()).max(f64::MIN_POSITIVE);
+                    Margin { gap, size, relative: gap / size, of_sides: gap / sides }
                 }
             };
             let least = || self.pairs(check).map(of_pair).min_by(|a, b| a.relative.total_cmp(&b.relative));

@@ -109,6 +109,9 @@ impl Curve<'_> {
         let offsets = scales.chain(even).flat_map(|size| [size, -size]).chain([0.0]);
         let mut grid: Vec<Float> = offsets.map(|offset| self.number(offset) + centre).collect();
         grid.extend_from_slice(self.landmarks);
+        // The slope of a narrow bump is greatest on its flanks.
+        let flanks = (2..=26).map(|step| 1.07 * 10f64.powf(-f64::from(step) / 2.0)).flat_map(|part| [part, -part]);
+        grid.extend(flanks.flat_map(|part| self.landmarks.iter().map(move |at| at.clone() * part + at)));
         grid.sort_by(Float::total_cmp);
         grid.dedup();
         grid

@@ -113,7 +113,7 @@ impl Curve<'_> {
 
     /// Of two points with their values. A pole or a jump is no zero.
     fn zero_between(&self, low: (&Float, &Float), high: (&Float, &Float)) -> Option<Float> {
-        if low.1.rounded() * high.1.rounded().signum() >= 0.0 || high.1.vanishes() {
+        if low.1.vanishes() || high.1.vanishes() || (*low.1 > 0.0) == (*high.1 > 0.0) {
             return None;
         }
         let zero = root_between(|at| (self.values)(at).swap_remove(0), low.0.clone(), high.0.clone());

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rug::Float;
 
 use super::event::Event;
+use super::event_search::{Search, find_events};
 use super::evolution::{Evolution, Steps};
 use super::phase_point::{PhasePoint, Provenance};
 use crate::numeric::arithmetic::{Precision, Real};
@@ -136,6 +137,20 @@ impl Ensemble {
         self.locus.near(&point.start, state).map(|point| self.at(point))
     }
 
+    /// The starts, found near this one, of motions that also meet `more` at an instant at which the `equations` hold.
+    pub fn aimed(
+        &self,
+        compiler: &mut Compiler,
+        equations: &[(Id, Id)],
+        more: &[Id],
+        near: &PhasePoint,
+    ) -> Vec<PhasePoint> {
+        let all: Vec<(Id, Id)> = equations.iter().copied().chain(more.iter().map(|node| (*node, Id::ZERO))).collect();
+        let search = Search { motions: 1, instants: 1, patience: 0 };
+        let points = find_events(&Self::new(compiler, &all, true), search).unwrap_or_default();
+        points.iter().filter_map(|point| self.changed(near, |state| state.clone_from(&point.start.state))).collect()
+    }
+
     /// This point's start with one variable set, if that needs no other free one to move.
     pub fn with_value(&self, point: &PhasePoint, variable: Variable, value: f64) -> Option<State<f64>> {
         let mut state = point.start.state.clone();
@@ -186,8 +201,8 @@ impl Ensemble {
         Some(Steps::new(self.evolution.as_ref()?, Motion::new(flow, departure.state.clone())))
     }
 
-    pub fn landmark(&self, graph: &mut Graph, node: Id) -> Option<Landmark> {
-        Landmark::new(graph, &self.locus, node)
+    pub fn landmark(&self, graph: &mut Graph, nodes: &[Id]) -> Option<Landmark> {
+        Landmark::new(graph, &self.locus, nodes)
     }
 
     /// A start on the landmark, found from this one.

@@ -21,11 +21,11 @@ pub fn decades_of(graph: &Graph) -> i32 {
     ((high - low).min(MOST_DECADES) + FURTHER_DECADES).ceil() as i32
 }
 
-/// The states of a locus at which one node vanishes.
+/// The states of a locus at which some nodes vanish.
 #[derive(Clone, Debug)]
 pub struct Landmark {
     equations: Arc<Equations>,
-    /// The free variables that the node depends on.
+    /// The free variables that the nodes depend on.
     pub variables: Vec<Variable>,
 }
 
@@ -52,14 +52,25 @@ pub fn landmark_nodes(graph: &Graph, roots: &[Id]) -> (Vec<Id>, Vec<Id>) {
     all.into_iter().filter(can_vanish).partition(|id| inner.contains(id))
 }
 
+/// Whole sums from the innermost out, since those are the centres of features and then their edges; then the rest.
+pub fn centres_first(graph: &Graph, nodes: &[Id]) -> Vec<Id> {
+    let is_sum = |node: &Id| matches!(graph.node(*node), Node::Add(..) | Node::Sub(..));
+    let terms: Vec<Id> = nodes.iter().filter(|own| is_sum(own)).flat_map(|own| graph.node(*own).inputs()).collect();
+    let (mut sums, rest): (Vec<Id>, Vec<Id>) = nodes.iter().partition(|own| is_sum(own) && !terms.contains(own));
+    let whole: FxHashSet<Id> = sums.iter().copied().collect();
+    sums.sort_by_cached_key(|own| graph.below([*own], Uses::VARIABLE).iter().filter(|id| whole.contains(id)).count());
+    [sums, rest].concat()
+}
+
 impl Landmark {
-    /// `None` if the node is constant on the locus.
-    pub fn new(graph: &mut Graph, locus: &Locus, node: Id) -> Option<Self> {
-        let node = graph.substitute(node, &mut Images::of(graph, locus.defined_leaves.iter().copied()));
-        let mut variables = graph.variables_in([node]);
+    /// `None` if the nodes are constant on the locus.
+    pub fn new(graph: &mut Graph, locus: &Locus, nodes: &[Id]) -> Option<Self> {
+        let mut images = Images::of(graph, locus.defined_leaves.iter().copied());
+        let nodes: Vec<Id> = nodes.iter().map(|node| graph.substitute(*node, &mut images)).collect();
+        let mut variables = graph.variables_in(nodes.clone());
         // Coordinates and time before parameters.
         variables.sort_by_key(|variable| matches!(variable, Variable::Constant(_)));
-        let residuals = [&locus.residuals[..], &[node]].concat();
+        let residuals = [&locus.residuals[..], &nodes].concat();
         (!variables.is_empty()).then(|| Self { equations: Arc::new(Equations::new(graph, &residuals)), variables })
     }
 

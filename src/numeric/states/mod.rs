@@ -12,7 +12,7 @@ mod samples;
 
 pub use conditions::Instants;
 pub use guesses::Branch;
-pub use landmarks::{Landmark, decades_of, landmark_nodes};
+pub use landmarks::{Landmark, centres_first, decades_of, landmark_nodes};
 pub use locus::{Locus, Point};
 pub use newton::{Damping, Linear};
 pub use samples::{generic_rank, sample, samples};

@@ -4,7 +4,7 @@ use rug::Float;
 
 use super::estimator::Estimator;
 use crate::expr::{Expr, Function, Kind};
-use crate::model::Given;
+use crate::model::{Coordinate, Given};
 use crate::numeric::{Curve, Real};
 
 const MOST_FEATURES: usize = 12;
@@ -25,19 +25,55 @@ fn feature(node: &Expr) -> Option<Expr> {
 }
 
 impl Estimator<'_> {
+    /// A coordinate of the chart may move any of the model.
+    fn is_moved_by(&self, expr: &Expr, variables: &[Expr]) -> bool {
+        let is_among = |kind: &Kind, all: &[Coordinate]| matches!(kind, Kind::Symbol(name) if all.iter().any(|own| own.name == *name));
+        let through_chart =
+            self.system.chart.is_some() && variables.iter().any(|own| is_among(own.kind(), self.system.state()));
+        expr.contains(|kind| {
+            variables.iter().any(|own| own.kind() == kind) || through_chart && is_among(kind, &self.system.coordinates)
+        })
+    }
+
+    /// Those that the variables move. A force or an energy has the features of the model.
+    fn features(&self, exprs: &[Expr], variables: &[Expr], given: &Given) -> Vec<Expr> {
+        let mut exprs: Vec<Expr> = exprs.iter().map(|own| self.with_closed_forms(own, given)).collect();
+        let is_of_model = |kind: &Kind| match kind {
+            Kind::Rate(inner) => inner.as_symbol().is_none(),
+            _ => matches!(kind, Kind::Quantity(..)),
+        };
+        if exprs.iter().any(|own| own.contains(is_of_model) && !own.contains(Kind::is_procedural)) {
+            exprs.extend(self.system.shown().chain(self.system.loads.iter().flat_map(|own| &own.value)).cloned());
+        }
+        let is_plain = |own: &Expr| self.is_moved_by(own, variables) && !own.contains(Kind::is_procedural);
+        Expr::nodes_of(&exprs).into_iter().filter_map(feature).filter(is_plain).take(MOST_FEATURES).collect()
+    }
+
+    /// For several variables: the innermost sums of the features, at whose common zeros their centres lie.
+    pub(super) fn centre_lines(&self, exprs: &[Expr], variables: &[Expr], given: &Given) -> Vec<Expr> {
+        let is_sum = |own: &&Expr| matches!(own.kind(), Kind::Sum(_)) && self.is_moved_by(own, variables);
+        let is_innermost = |own: &&Expr| !Expr::nodes_of(own.children()).iter().any(is_sum);
+        let features = self.features(exprs, variables, given);
+        Expr::nodes_of(&features).into_iter().filter(is_sum).filter(is_innermost).cloned().collect()
+    }
+
     /// Those at which none of the margins is negative.
     pub(super) fn landmarks(&self, expr: &Expr, margins: &[Expr], variable: &Expr, given: &Given) -> Vec<Float> {
-        let expr = self.with_closed_forms(expr, given);
-        let is_plain = |own: &Expr| own.contains(|kind| kind == variable.kind()) && !own.contains(Kind::is_procedural);
-        let features = Expr::nodes_of([&expr]).into_iter().filter_map(feature).filter(is_plain).take(MOST_FEATURES);
+        let features = self.features(std::slice::from_ref(expr), std::slice::from_ref(variable), given).into_iter();
         let places = |feature: Expr| {
             self.function(&[&[feature], margins].concat(), std::slice::from_ref(variable), given, |values| {
                 let values = |at: &Float| values(std::slice::from_ref(at));
                 Ok(Curve { values: &values, precision: self.precision, landmarks: &[] }.low_points())
             })
         };
-        let mut all: Vec<Float> =
-            features.filter_map(|own| places(own).ok()).filter(|own| own.len() <= MOST_PLACES).flatten().collect();
+        // Of a feature that repeats with an angle, one turn to either side is enough.
+        let few = |mut places: Vec<Float>| {
+            if places.len() > MOST_PLACES {
+                places.retain(|at| at.magnitude() <= std::f64::consts::TAU);
+            }
+            (places.len() <= MOST_PLACES).then_some(places)
+        };
+        let mut all: Vec<Float> = features.filter_map(|own| few(places(own).ok()?)).flatten().collect();
         all.sort_by(Float::total_cmp);
         all.dedup_by(|a, b| (a.clone() - &*b).magnitude() <= 1e-15 * b.magnitude());
         all

@@ -14,6 +14,7 @@ const STARTS: usize = 48;
 const ROUNDS: usize = 30;
 /// While some root has been reached less often, others that are as hard to reach may be missing.
 const FEWEST_HITS: usize = 5;
+const MOST_CENTRES: usize = 6;
 
 /// Residuals and then margins, as functions of the unknowns.
 struct Equations<'f> {
@@ -23,6 +24,43 @@ struct Equations<'f> {
     strict: Vec<bool>,
     /// Of the one unknown, if there is just one.
     landmarks: &'f [Float],
+    /// Of the narrow features, if there are several.
+    centres: Vec<Vec<Float>>,
+}
+
+/// The `draw`th place from which to begin Newton's method.
+fn start(draw: usize, count: usize, one: &Float) -> Vec<Float> {
+    let low = if draw.is_multiple_of(2) { 0.0 } else { -3.2 };
+    let seeds = (0..count).map(|index| Seed::default().at(draw).at(index));
+    seeds.map(|seed| one.constant(seed.between(low, 3.2) * seed.at(0).scale(draw % STARTS / 6))).collect()
+}
+
+/// The same beside a centre, at each distance from 1 to 10⁻¹² of its size in turn.
+fn start_beside(centre: &[Float], draw: usize) -> Vec<Float> {
+    let distance = centre.iter().map(Real::magnitude).fold(0.0, f64::max) / 10f64.powf((draw % STARTS) as f64 / 4.0);
+    let offset = |index: usize| distance * Seed::default().at(draw).at(index).between(-1.0, 1.0);
+    centre.iter().enumerate().map(|(index, at)| at.clone() + offset(index)).collect()
+}
+
+/// Common zeros of neighbours among the lines. If those are too few, the other unknowns are 0.
+fn centres(lines: &dyn Fn(&[Float]) -> Vec<Float>, total: usize, count: usize, one: &Float) -> Vec<Vec<Float>> {
+    let mut all: Vec<Vec<Float>> = Vec::new();
+    let choices =
+        (1..=count.min(total)).rev().flat_map(|taken| (0..=total - taken).map(move |first| first..first + taken));
+    for (chosen, turn) in choices.flat_map(|chosen| (0..count).map(move |turn| (chosen.clone(), turn))) {
+        let equations = |point: &[Float]| {
+            let unknowns = point.iter().cycle().skip(turn).cloned();
+            let values: Vec<Float> = lines(point).drain(chosen.clone()).chain(unknowns).take(count).collect();
+            values.iter().all(Real::has_value).then_some(values)
+        };
+        let is_new = |centre: &Vec<Float>| {
+            let is_same = |(a, b): (&Float, &Float)| a.minus(b).magnitude() <= 1e-15 * a.magnitude().max(1e-15);
+            !all.iter().any(|other| other.iter().zip(centre).all(is_same))
+        };
+        let found = newton(&equations, start(turn, count, one)).filter(is_new);
+        all.extend(found.filter(|_| all.len() < MOST_CENTRES));
+    }
+    all
 }
 
 impl Equations<'_> {
@@ -57,15 +95,12 @@ impl Equations<'_> {
             let found = self.counted(zeros.into_iter().map(|zero| vec![zero]).collect(), &repeats, one);
             return Some(found.into_iter().map(|own| own.0).collect());
         }
-        let start = |draw: usize| {
-            let low = if draw.is_multiple_of(2) { 0.0 } else { -3.2 };
-            let seeds = (0..self.count).map(|index| Seed::default().at(draw).at(index));
-            seeds.map(|seed| one.constant(seed.between(low, 3.2) * seed.at(0).scale(draw % STARTS / 6))).collect()
-        };
         let mut rows = Vec::new();
         for round in 0..ROUNDS {
             let draws = round * STARTS..(round + 1) * STARTS;
-            rows.extend(draws.filter_map(|draw| newton(&|point| self.residuals(point), start(draw))));
+            let beside = |draw| self.centres.iter().map(move |centre| start_beside(centre, draw));
+            let starts = draws.flat_map(|draw| beside(draw).chain([start(draw, self.count, one)]));
+            rows.extend(starts.filter_map(|start| newton(&|point| self.residuals(point), start)));
             let found = self.counted(rows.clone(), &repeats, one);
             if round > 0 && found.iter().all(|own| own.1 >= FEWEST_HITS) {
                 return Some(found.into_iter().map(|own| own.0).collect());
@@ -144,10 +179,18 @@ impl Estimator<'_> {
                     [unknown] if guesses.is_empty() => self.landmarks(&residuals[0], &margins, unknown, &given),
                     _ => Vec::new(),
                 };
+                let (count, one) = (unknowns.len(), Float::of(1.0, self.precision));
+                let lines = Some(self.centre_lines(&residuals, &unknowns, &given))
+                    .filter(|lines| count > 1 && guesses.is_empty() && !lines.is_empty());
+                let centres = lines.and_then(|lines| {
+                    self.function(&lines, &unknowns, &given, |values| Ok(centres(values, lines.len(), count, &one)))
+                        .ok()
+                });
                 self.function(&[residuals, margins].concat(), &unknowns, &given, |values| {
-                    let equations = Equations { values, count: unknowns.len(), strict, landmarks: &landmarks };
+                    let centres = centres.unwrap_or_default();
+                    let equations = Equations { values, count, strict, landmarks: &landmarks, centres };
                     match guesses.is_empty() {
-                        true => equations.all(&Float::of(1.0, self.precision)).ok_or_else(|| {
+                        true => equations.all(&one).ok_or_else(|| {
                             Diagnostic::limit("a search finds no end of solutions: narrow their range with `assume`")
                         }),
                         false => equations

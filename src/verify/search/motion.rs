@@ -1,5 +1,6 @@
 //! Tests claims all along one motion, and follows it for as long as anything is drifting towards a failure.
 
+use super::instants::instants;
 use super::trend::Trend;
 use crate::numeric::{EventFinder, Flow, Halt, LATEST, PhasePoint, State, Step, repeat};
 use crate::verify::check_tape::{Margin, Outcome};
@@ -21,6 +22,8 @@ const AFFORDABLE: usize = 200_000;
 const FIRST_STRETCH: usize = 6;
 /// A step in extended precision counts as so many.
 const EXTENDED_COST: usize = 12;
+/// A motion whose margin wanders is followed so many times as far: away from zero, and near it.
+const WANDERING: [usize; 2] = [4, 32];
 /// No feature takes more steps than this to pass.
 const FEATURE_STEPS: usize = 1500;
 
@@ -82,7 +85,7 @@ impl<'a> Follower<'a> {
             (pass.count, time) = (pass.count + 1, step.elapsed + step.length);
             let points = match &mut finder {
                 Some(finder) => finder.within(&step),
-                None => offsets(&step).filter_map(|offset| ensemble.point_in(departure, &step, offset)).collect(),
+                None => instants(&step, |offset| ensemble.point_in(departure, &step, offset)),
             };
             points.iter().for_each(|point| self.test(examiner, &mut pass, point));
             if finder.is_none() {
@@ -106,8 +109,8 @@ impl<'a> Follower<'a> {
                     .iter_mut()
                     .chain(pass.watches.iter_mut().map(|it| &mut it.trend))
                     .for_each(Trend::close_stretch);
-                if (pass.count >= length.steps || time >= self.horizon) && !pass.goes_on(&features, time, self.horizon)
-                {
+                let goes_on = pass.goes_on(&features, time, self.horizon) || pass.wanders(self.budget);
+                if (pass.count >= length.steps || time >= self.horizon) && !goes_on {
                     break;
                 }
             }
@@ -246,6 +249,14 @@ impl Pass<'_> {
             })
     }
 
+    /// Whether a margin may yet be used up by chance, and the budget has ample steps for another stretch.
+    fn wanders(&self, budget: usize) -> bool {
+        let is_due = |trend: &Trend| self.count < WANDERING[usize::from(trend.is_near_zero())] * self.length.steps;
+        self.length.until.is_some()
+            && self.count < budget / 4
+            && self.watches.iter().any(|watch| watch.is_live && watch.trend.wanders() && is_due(&watch.trend))
+    }
+
     /// A cusp is deepest at its switch, and may be so in less time than a step resolves.
     fn test_switches(&self, examiner: &mut Examiner, step: &Step<f64>, end: &State<f64>) {
         let live = self.watches.iter().filter(|watch| watch.is_live).map(|watch| watch.check);
@@ -268,15 +279,6 @@ impl Pass<'_> {
     fn fall_short(&self, examiner: &mut Examiner, shortfall: Shortfall) {
         self.watches.iter().for_each(|watch| examiner.fall_short(watch.check, shortfall));
     }
-}
-
-/// Each turning point of a gap, and two instants more. The step is short enough for those to stand for the rest.
-fn offsets(step: &Step<f64>) -> impl Iterator<Item = f64> {
-    let mut offsets: Vec<f64> = step.turns.iter().flatten().copied().collect();
-    offsets.extend([0.38 * step.length, 0.9999 * step.length]);
-    offsets.sort_by(f64::total_cmp);
-    offsets.dedup_by(|a, b| *a - *b < 1e-7 * *a);
-    offsets.into_iter()
 }
 
 fn is_at_rest(state: &State<f64>) -> bool {

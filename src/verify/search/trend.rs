@@ -4,16 +4,22 @@
 const STEADY: f64 = 0.9;
 /// A fall by this part of what is left is worth following too.
 const NOTABLE: f64 = 0.05;
+/// A value comes near zero if it gets within this part of its greatest.
+const NEAR: f64 = 0.1;
+/// The least values of a periodic motion agree to this part of the greatest.
+const REPEATED: f64 = 1e-9;
 
 #[derive(Clone, Debug, Default)]
 pub struct Trend {
     /// The least value in each stretch, and its error.
     closed: Vec<(f64, f64)>,
     open: Option<(f64, f64)>,
+    greatest: f64,
 }
 
 impl Trend {
     pub fn observe(&mut self, value: f64, noise: f64) {
+        self.greatest = self.greatest.max(value);
         if value.is_finite() && self.open.is_none_or(|(least, _)| value < least) {
             self.open = Some((value, noise));
         }
@@ -57,6 +63,16 @@ impl Trend {
     /// A high power levels off just before its zero, and loses a good part of what is left in each stretch.
     pub fn is_closing_in(&self) -> bool {
         self.record().zip(self.falls().next()).is_some_and(|(left, fall)| fall >= left)
+    }
+
+    /// Whether its least value differs from stretch to stretch, as that of a sum of unrelated oscillations does.
+    pub fn wanders(&self) -> bool {
+        self.closed.last().is_some_and(|(least, noise)| least > noise)
+            && self.falls().take(3).filter(|fall| fall.abs() > REPEATED * self.greatest).count() >= 2
+    }
+
+    pub fn is_near_zero(&self) -> bool {
+        self.closed.last().is_some_and(|last| last.0 < NEAR * self.greatest)
     }
 
     /// A beat may ebb before it grows.

@@ -181,7 +181,34 @@ fn step_potential(seed: Seed) -> Problem {
     problem(format!("{PARTICLE}potential §M * §V^2 * {step}"), LAUNCHED, &claims)
 }
 
-const FAMILIES: [fn(Seed) -> Problem; 12] = [
+/// Its features lie along no axis.
+fn slanted_valley(seed: Seed) -> Problem {
+    let slope = [3, 30, 300][seed.at(2).below(3)];
+    let (across, along) = (format!("(x - {slope} * y)"), "(x + y)");
+    let peak =
+        format!("{} * {}", bump(seed, BUMPS.len(), &across, "§L").0, bump(seed.at(1), BUMPS.len(), along, "§L").0);
+    let valley = format!("({across}^2 + (y - 2 * §L)^2) / §L^2 + 1 >= 1 ± §D");
+    let means = format!("(x^2 + {slope} * y^2 + §T^2 * x'^2)^3 >= 27 * {slope} * (1 ± §D) * (x * y * §T * x')^2");
+    let claims = [
+        (&*format!("{peak} <= 1 + §D"), true),
+        (&format!("{peak} <= 1 - §D"), false),
+        (&valley.replace('±', "-"), true),
+        (&valley.replace('±', "+"), false),
+        (&means.replace('±', "-"), true),
+        (&means.replace('±', "+"), false),
+    ];
+    problem("particle p: mass §M, at (x, y)", "", &claims)
+}
+
+/// The two swings come ever nearer to their extremes together, and never repeat.
+fn unrelated_swings(seed: Seed) -> Problem {
+    let stiffness = [2, 3, 5, 7][seed.below(4)];
+    let model = format!("particle p: mass §M, at (x, y)\npotential §M * (x^2 + {stiffness} * y^2) / (2 * §T^2)");
+    let claims = [("x - y <= 2 * §L @", true), ("x - y <= 1.999 * §L @", false)];
+    problem(model, "where x₀ = §L, y₀ = §L, x₀' = 0, y₀' = 0", &claims)
+}
+
+const FAMILIES: [fn(Seed) -> Problem; 14] = [
     barrier,
     pulse,
     rough_patch,
@@ -194,6 +221,8 @@ const FAMILIES: [fn(Seed) -> Problem; 12] = [
     bead_on_a_hill,
     pendulum,
     step_potential,
+    slanted_valley,
+    unrelated_swings,
 ];
 
 fn with_scales(text: &str, seed: Seed) -> String {
