@@ -139,7 +139,12 @@ impl System {
         terms.chain(placements).chain(positions).chain(self.constraints.iter().map(|row| &row.function))
     }
 
-    /// The same system with each of those expressions changed.
+    /// Those, and the loads.
+    pub fn formulas(&self) -> impl Iterator<Item = &Expr> {
+        self.shown().chain(self.loads.iter().flat_map(|load| &load.value))
+    }
+
+    /// The same system with each shown expression changed.
     pub fn showing(&self, change: impl Fn(&Expr) -> Expr) -> Self {
         let mut own = self.clone();
         let terms = own

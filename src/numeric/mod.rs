@@ -28,6 +28,6 @@ pub use ensemble::{
     Ensemble, EnsembleKind, EventFinder, LATEST, Miss, MotionId, PhasePoint, Record, Search, Signal, Silence,
     find_events, first_zeros, record, refine, repeat,
 };
-pub use graph::{Id, Lack, Node, State, Tape, Uses, Values, Variable};
+pub use graph::{CREEP, Id, Lack, Node, State, Tape, Uses, Values, Variable};
 pub use motion::{Flow, Halt, Motion, Obstacle, Step};
 pub use states::{Instants, Landmark, Locus, Point, centres_first, decades_of, generic_rank, landmark_nodes, samples};

@@ -187,12 +187,14 @@ impl<'a> CheckTape<'a> {
         least
     }
 
-    /// The checks that hold at an end of a step, and fail at the zero of a switch just beside it.
+    /// The checks that hold at an end of a step as far as `f64` can tell, and fail at the zero of a switch just beside it.
     pub fn failures_on_switch(&self, ends: [&State<f64>; 2]) -> Vec<usize> {
         let mut failures = Vec::new();
         for [beside, on] in self.tape.on_zeros(ends) {
             let pairs = self.margins_of(&beside).into_iter().zip(self.margins_of(&on)).enumerate();
-            let fails = |(beside, on): (Margin, Margin)| beside.gap >= 0.0 && on.relative < -FAILURE_ON_SWITCH;
+            let fails = |(beside, on): (Margin, Margin)| {
+                beside.relative >= -FAILURE_ON_SWITCH && on.relative < -FAILURE_ON_SWITCH
+            };
             failures.extend(pairs.filter(|(_, (beside, on))| beside.zip(*on).is_some_and(fails)).map(|own| own.0));
         }
         failures

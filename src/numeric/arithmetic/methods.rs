@@ -6,6 +6,8 @@ use super::real::{Precision, Real};
 use super::sparse::Factors;
 
 const MOST_CORRECTIONS: usize = 80;
+/// A step of this relative length that gains nothing is rounding.
+const STALLED: f64 = 1e-17;
 const MOST_HALVINGS: usize = 100;
 
 /// A zero of as many functions as unknowns, with slopes by differences and steps that are halved until they gain.
@@ -40,7 +42,14 @@ pub fn newton(function: &dyn Fn(&[Float]) -> Option<Vec<Float>>, mut point: Vec<
             let next = moved(0.5f64.powi(halvings));
             function(&next).filter(|values| length(&step_from(values)) < length(&step)).map(|values| (next, values))
         };
-        (point, values) = (0..12).find_map(gains)?;
+        let Some(next) = (0..12).find_map(gains) else {
+            // Where large terms cancel, rounding stops it short of its precision, and short of an exact zero.
+            let cleared = |(at, own): (&Float, &Float)| {
+                if at.magnitude() <= 16.0 * own.magnitude() { at.constant(0.0) } else { at.clone() }
+            };
+            return (length(&step) <= STALLED).then(|| point.iter().zip(&step).map(cleared).collect());
+        };
+        (point, values) = next;
     }
     None
 }

@@ -9,6 +9,7 @@ const OUTWARD_STEPS: i32 = 70;
 /// A curve that turns no more often than this on the grid is taken to hide nothing between its points.
 const RESOLVED_TURNS: usize = 4;
 const REFINEMENTS: u32 = 5;
+const FARTHEST_DECADE: i32 = 40;
 
 /// A place, and the value there if that is in the range.
 type Point = (Float, Option<Float>);
@@ -16,9 +17,10 @@ type Point = (Float, Option<Float>);
 impl Curve<'_> {
     /// Those in the range, lowest first. `None` if it vanishes on a stretch, or if each finer and wider scan finds more.
     pub fn zeros(&self) -> Option<Vec<Float>> {
-        let coarse = self.sampled(self.grid(0.0));
+        let near = self.sampled(self.grid(0.0));
+        let coarse = [near.clone(), self.far_points()].concat();
         let mut zeros = self.zeros_among(coarse.clone())?;
-        let rises: Vec<bool> = coarse
+        let rises: Vec<bool> = near
             .windows(2)
             .filter_map(|pair| Some(pair[1].1.as_ref()?.minus(pair[0].1.as_ref()?)))
             .filter(|change| !change.vanishes())
@@ -50,6 +52,14 @@ impl Curve<'_> {
         let mut all: Vec<Float> = points.windows(3).filter_map(|three| Some(self.bottom(three)?.0)).collect();
         all.extend(self.zeros_among(points).unwrap_or_default());
         all
+    }
+
+    /// Beyond the grid, where a value of zero may well be cancellation.
+    fn far_points(&self) -> Vec<Point> {
+        let sizes = (14..=FARTHEST_DECADE).step_by(2).map(|decade| 1.013 * 10f64.powi(decade));
+        let mut points = self.sampled(sizes.flat_map(|size| [size, -size]).map(|at| self.number(at)).collect());
+        points.retain(|own| own.1.as_ref().is_some_and(|value| !value.vanishes()));
+        points
     }
 
     fn sampled(&self, places: Vec<Float>) -> Vec<Point> {

@@ -11,4 +11,5 @@ mod vectors;
 pub use calculus::Images;
 pub use nodes::{Blank, Graph, Id, IfSingular, Node, Uses};
 pub use state::{Amplitude, Amplitudes, State, Variable};
+pub use switches::CREEP;
 pub use tape::{Lack, Tape, Values};

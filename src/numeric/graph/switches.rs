@@ -4,8 +4,10 @@ use super::nodes::{Id, Node};
 use super::state::State;
 use super::tape::{Tape, Values};
 
-/// A node that changes by less than this, across next to no change of the state, is continuous.
-const CONTINUOUS: f64 = 1e-20;
+/// A speed that only gives friction its direction. Its square is still a number in `f64`.
+pub const CREEP: f64 = 1e-140;
+/// A node that changes by less than this across such a speed is continuous, even if it is a root.
+const CONTINUOUS: f64 = 1e-60;
 /// A sum that is this small against its terms is as near to its zero as a step comes.
 const NEAR_ZERO: f64 = 1e-11;
 
@@ -27,7 +29,7 @@ impl Tape {
         let runs = ends.map(|state| self.run(state));
         let crosses = |(id, node): &(Id, &Node)| {
             matches!(node, Node::Add(..) | Node::Sub(..) | Node::Variable(_))
-                && runs[0].scalar(*id) * runs[1].scalar(*id) < 0.0
+                && (*runs[0].scalar(*id) > 0.0) != (*runs[1].scalar(*id) > 0.0)
         };
         let crossing: Vec<Id> = self.numbered().filter(crosses).map(|(id, _)| id).collect();
         let on_zeros = |(state, values): (_, Values<'_, f64>)| {

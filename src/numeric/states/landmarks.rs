@@ -89,6 +89,11 @@ impl Landmark {
         reach(Movable::Coordinates).or_else(|| reach(Movable::Everything))
     }
 
+    /// Of its last node.
+    pub fn value(&self, state: &State<f64>) -> f64 {
+        self.equations.last_residual(state)
+    }
+
     /// Moves a state that is on it in `f64` just to one side of it, nearer than `f64` can tell.
     pub fn move_beside<R: Real>(&self, state: &mut State<R>, side: f64) -> Option<()> {
         let rounded = state.rounded();

@@ -107,6 +107,10 @@ impl Equations {
         (0..self.count).filter(|row| !is_met(&residuals[*row], sizes[*row])).collect()
     }
 
+    pub fn last_residual(&self, state: &State<f64>) -> f64 {
+        *self.residuals.run(state).get(self.count - 1)
+    }
+
     fn measure<R: Real>(&self, state: &State<R>) -> (Vec<R>, Vec<f64>) {
         let values = self.residuals.run(state);
         (self.counted(&values), values.sizes())

@@ -43,7 +43,7 @@ impl Estimator<'_> {
             _ => matches!(kind, Kind::Quantity(..)),
         };
         if exprs.iter().any(|own| own.contains(is_of_model) && !own.contains(Kind::is_procedural)) {
-            exprs.extend(self.system.shown().chain(self.system.loads.iter().flat_map(|own| &own.value)).cloned());
+            exprs.extend(self.system.formulas().cloned());
         }
         let is_plain = |own: &Expr| self.is_moved_by(own, variables) && !own.contains(Kind::is_procedural);
         Expr::nodes_of(&exprs).into_iter().filter_map(feature).filter(is_plain).take(MOST_FEATURES).collect()

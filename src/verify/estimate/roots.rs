@@ -35,7 +35,12 @@ fn start(draw: usize, count: usize, one: &Float) -> Vec<Float> {
     seeds.map(|seed| one.constant(seed.between(low, 3.2) * seed.at(0).scale(draw % STARTS / 6))).collect()
 }
 
-/// The same beside a centre, at each distance from 1 to 10⁻¹² of its size in turn.
+/// Each power of ten from 10 to 10¹² in turn.
+fn far_scale(draw: usize) -> f64 {
+    10f64.powi(1 + (draw / 4 % 12) as i32)
+}
+
+/// A place beside a centre, at each distance from 1 to 10⁻¹² of its size in turn.
 fn start_beside(centre: &[Float], draw: usize) -> Vec<Float> {
     let distance = centre.iter().map(Real::magnitude).fold(0.0, f64::max) / 10f64.powf((draw % STARTS) as f64 / 4.0);
     let offset = |index: usize| distance * Seed::default().at(draw).at(index).between(-1.0, 1.0);
@@ -99,7 +104,13 @@ impl Equations<'_> {
         for round in 0..ROUNDS {
             let draws = round * STARTS..(round + 1) * STARTS;
             let beside = |draw| self.centres.iter().map(move |centre| start_beside(centre, draw));
-            let starts = draws.flat_map(|draw| beside(draw).chain([start(draw, self.count, one)]));
+            // An angle gains nothing from a start many turns away.
+            let far = |draw: usize| {
+                let scale = |(at, repeats): (Float, &bool)| if *repeats { at } else { at * far_scale(draw) };
+                let start = start(draw, self.count, one).into_iter().zip(&repeats).map(scale).collect();
+                (draw % 4 == 1 && repeats.contains(&false)).then_some(start)
+            };
+            let starts = draws.flat_map(|draw| beside(draw).chain(far(draw)).chain([start(draw, self.count, one)]));
             rows.extend(starts.filter_map(|start| newton(&|point| self.residuals(point), start)));
             let found = self.counted(rows.clone(), &repeats, one);
             if round > 0 && found.iter().all(|own| own.1 >= FEWEST_HITS) {

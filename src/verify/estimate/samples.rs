@@ -16,6 +16,8 @@ const MOST_DRAWS: usize = 24;
 const MOST_FAILURES: usize = 3;
 /// Drawn parameters are near 1.
 const FAR: i64 = 32;
+/// Farther out, a difference of positions would lose too many digits.
+const FARTHEST_START: f64 = 1e6;
 const MOST_VARIED: usize = 12;
 /// The part of the terms to which two values must agree.
 pub const CLOSE: f64 = 1e-20;
@@ -67,7 +69,8 @@ pub fn samples(
     ensemble.starts(per_octave).take(MOST_DRAWS).map(sample).collect()
 }
 
-/// The same `where` with values that drawn ones are unlike: each case's, and each open parameter very large or small.
+/// The same `where` with values that drawn ones are unlike: each case's, each open parameter very large or small, and
+/// what is open of the start far out.
 /// A block that sticks at every draw has a position that only seems not to depend on its friction.
 pub fn far_from_draws(system: &System, given: &Given) -> Vec<Given> {
     let open = system.parameters.iter().map(|own| (Target::Parameter(own.name.clone()), own.positive));
@@ -77,7 +80,25 @@ pub fn far_from_draws(system: &System, given: &Given) -> Vec<Given> {
             values.map(move |value| Given(vec![Assignment { target: target.clone(), value: Expr::number(value) }]))
         });
     let adds = |own: &Given| own.0.iter().any(|entry| given.value_of(&entry.target).is_none());
-    system.constants_of_cases().chain(far).filter(adds).map(|own| own.overridden_by(given)).collect()
+    let all = system.constants_of_cases().chain(far).chain(far_starts(system, given));
+    all.filter(adds).map(|own| own.overridden_by(given)).collect()
+}
+
+/// Beyond the numbers of the model too, since a force may change its law at one of those.
+fn far_starts(system: &System, given: &Given) -> Vec<Given> {
+    if !given.has_start() || system.ties().next().is_some() {
+        return Vec::new();
+    }
+    let numbers = Expr::nodes_of(system.formulas()).into_iter().filter_map(|own| Some(own.as_number()?.to_f64().abs()));
+    let reach = (4.0 * numbers.fold(0.0, f64::max)).clamp(FAR as f64, FARTHEST_START) as i64;
+    let start = |value: i64| {
+        let targets = system
+            .state()
+            .iter()
+            .flat_map(|own| [Target::InitialCoordinate, Target::InitialSpeed].map(|target| target(own.name.clone())));
+        Given(targets.map(|target| Assignment { target, value: Expr::number(value) }).collect())
+    };
+    [reach, -reach].into_iter().chain((reach > FAR).then_some(FAR)).map(start).collect()
 }
 
 pub fn has_one_start(system: &System, given: &Given) -> bool {

@@ -2,7 +2,7 @@
 
 use super::simplex;
 use super::starts::{Search, Worst};
-use crate::numeric::{PhasePoint, State, Tape, Variable};
+use crate::numeric::{Landmark, PhasePoint, State, Tape, Variable};
 
 /// As a part of each variable.
 const FIRST_STEP: f64 = 0.25;
@@ -77,6 +77,28 @@ impl Search<'_, '_> {
                 self.probe(&point, check);
             }
         }
+    }
+
+    /// A sign has no slope to follow, so this follows that of its argument until it changes.
+    pub(super) fn try_other_side(&mut self, switch: &Landmark, start: &PhasePoint, count: usize) {
+        let (ensemble, variables) = (self.examiner.ensemble, &switch.variables);
+        if !(2..=MOST_AT_ONCE).contains(&variables.len()) || ensemble.on_landmark(switch, start).is_some() {
+            return;
+        }
+        let (side, mut trials) = (switch.value(&start.state).signum(), 0..count);
+        simplex::minimise(variables.len(), FIRST_STEP, &mut |parts| {
+            trials.next()?;
+            let shift = |state: &mut State<f64>| {
+                variables.iter().zip(parts).for_each(|(variable, part)| Shifts::Usual.apply(state, *variable, *part));
+            };
+            let Some(point) = ensemble.changed(start, shift) else { return Some(f64::INFINITY) };
+            let value = side * switch.value(&point.state);
+            if value < 0.0 {
+                self.explore(&point, self.brief);
+                return None;
+            }
+            Some(value)
+        });
     }
 
     /// The worst start so far and its measure, while its check is undecided.

@@ -28,6 +28,12 @@ pub fn corners(compiler: &mut Compiler) -> Tape {
     )
 }
 
+pub fn sign_arguments(compiler: &Compiler, roots: &[Id]) -> Vec<Id> {
+    let argument =
+        |id| if let Node::Call(Function::Sign, inner) = compiler.graph.node(id) { Some(*inner) } else { None };
+    compiler.graph.below(roots.to_vec(), Uses::VARIABLE).into_iter().filter_map(argument).collect()
+}
+
 fn is_clear_of(corners: &Tape, point: &PhasePoint) -> bool {
     corners.run(&point.state).outputs().all(|own| own.abs() > 1e-12)
 }

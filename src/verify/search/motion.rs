@@ -2,7 +2,7 @@
 
 use super::instants::instants;
 use super::trend::Trend;
-use crate::numeric::{EventFinder, Flow, Halt, LATEST, PhasePoint, State, Step, repeat};
+use crate::numeric::{CREEP, EventFinder, Flow, Halt, LATEST, PhasePoint, State, Step, repeat};
 use crate::verify::check_tape::{Margin, Outcome};
 use crate::verify::compare::Precisions;
 use crate::verify::examiner::{Examiner, Shortfall};
@@ -199,11 +199,12 @@ impl<'a> Follower<'a> {
             return pass.fall_short(examiner, shortfall);
         }
         let first = if has_hardly_moved && state.time < 1e-30 { 1.0 / self.horizon } else { state.time / 4.0 };
+        let creep = CREEP / sliding.iter().fold(f64::MIN_POSITIVE, |most, own| own.abs().max(most));
         let delays = std::iter::successors(Some(first), |delay| Some(1.5 * delay)).take_while(|it| *it < self.horizon);
         for (index, point) in delays.map(|delay| pass.departure.resting(state.clone(), delay)).enumerate() {
             let moving = |by: f64| point.state.with_exact_speeds(sliding.iter().map(|it| by * it).collect());
             let at_rest = examiner.tape.margins(&point.state);
-            let ends = [1e-60, -1e-60].map(moving);
+            let ends = [creep, -creep].map(moving);
             let [on, back] = ends.each_ref().map(|end| examiner.tape.margins(end));
             for watch in pass.watches.iter_mut().filter(|watch| watch.is_live) {
                 let check = watch.check;

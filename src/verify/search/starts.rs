@@ -2,7 +2,7 @@
 //! expressions point, over all its scales, and downhill from the worst of those.
 
 use super::descent::{Ranges, Shifts};
-use super::landmarks::corners;
+use super::landmarks::{corners, sign_arguments};
 use super::motion::{Follower, Length};
 use crate::numeric::{
     Compiler, EnsembleKind, Flow, Id, Landmark, PhasePoint, Seed, State, Variable, decades_of, landmark_nodes,
@@ -168,6 +168,10 @@ pub fn search(compiler: &mut Compiler, examiner: &mut Examiner, claims: &[usize]
     search.try_landmarks(&starts[..2], &corners);
     if is_open {
         search.try_crossings(compiler, &nodes, &starts[0], &corners);
+        for argument in sign_arguments(compiler, &roots).into_iter().take(effort.landmarks / 8) {
+            let switch = ensemble.landmark(&mut compiler.graph, &[argument]);
+            switch.inspect(|switch| search.try_other_side(switch, &starts[0], effort.descents));
+        }
     }
     search.descend_from_worst(of_usual_size, effort.descents);
     // Among terms of unlike sizes, only the ratio of the sides leads to where they balance.
