@@ -3,6 +3,7 @@
 use rug::Rational;
 
 use super::estimator::{Estimate, PRECISIONS, components, estimates, unsettled};
+use super::roots::is_ambiguous;
 use super::samples::{far_from_draws, needs_start};
 use crate::derivation::{Answer, CaseForm, Closed, Form, FormKind, Unsolved};
 use crate::diagnostic::{Diagnostic, Fault};
@@ -98,9 +99,12 @@ fn number(system: &System, question: &Question, closed: &[Closed], given: &Given
         };
         coarse.iter().zip(other).all(|(a, b)| is_near((a, b)) || is_zero(a) && is_zero(b))
     };
-    let differs = |far: Given| estimates(system, closed, &exprs, &far)(PRECISIONS[0], 0).is_ok_and(|own| !agrees(&own));
+    let differs = |far: Given| {
+        estimates(system, closed, &exprs, &far)(PRECISIONS[0], 0)
+            .map_or_else(|error| is_ambiguous(&error), |own| !agrees(&own))
+    };
     if (1..DRAWS).any(|draw| !at(0, draw).is_ok_and(|other| agrees(&other)))
-        || far_from_draws(system, given).into_iter().any(differs)
+        || far_from_draws(system, &[&question.value], given).into_iter().any(differs)
     {
         return Ok(None);
     }

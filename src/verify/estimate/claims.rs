@@ -3,6 +3,7 @@
 use rug::Float;
 
 use super::estimator::{Estimate, PRECISIONS, components, estimates, unsettled};
+use super::roots::is_ambiguous;
 use super::samples::{CLOSE, Sample, far_from_draws, needs_start, samples};
 use crate::derivation::{Closed, Proof};
 use crate::diagnostic::Fault;
@@ -57,7 +58,7 @@ pub fn judge(system: &System, closed: &[Closed], claim: &Claim, proof: &Proof) -
             || enough.is_some_and(|count| held.len() >= count + draws - 1)
             || all.len() == 1 && failures.is_empty()
         {
-            let failure = proof.ground.is_none().then(|| failure_far_from_draws(system, closed, claim)).flatten();
+            let failure = if proof.ground.is_none() { failure_far_from_draws(system, closed, claim)? } else { None };
             return Ok(failure.map_or(Ok(all.len().min(3)), Err));
         } else if held.len() >= STATES + DRAWS || failures.len() >= FEWEST_STATES + DRAWS {
             break;
@@ -68,19 +69,26 @@ pub fn judge(system: &System, closed: &[Closed], claim: &Claim, proof: &Proof) -
             Err(if all.len() > 1 && error.fault == Fault::Input { unsettled("this") } else { error })
         }
         _ if matches!(claim.assertion, Assertion::Equal(..)) && !held.is_empty() => {
-            Ok(failure_far_from_draws(system, closed, claim).map_or(Ok(held.len() + 1 - DRAWS.min(held.len())), Err))
+            Ok(failure_far_from_draws(system, closed, claim)?.map_or(Ok(held.len() + 1 - DRAWS.min(held.len())), Err))
         }
         _ => Err(unsettled("this for all the values that are left open")),
     }
 }
 
-fn failure_far_from_draws(system: &System, closed: &[Closed], claim: &Claim) -> Option<Witness> {
-    let with_start = needs_start(&claim.exprs().collect::<Vec<_>>(), &claim.given);
-    far_from_draws(system, &claim.given).iter().find_map(|far| {
-        let Sample { given, state } = samples(system, far, with_start, 2, |_| false).into_iter().next()?;
-        let (component, sides) = compared(system, closed, &claim.assertion, &given, 1, false).pop()?.ok()?.err()?;
-        Some(Witness { state, component, values: sides.shown() })
-    })
+fn failure_far_from_draws(system: &System, closed: &[Closed], claim: &Claim) -> Estimate<Option<Witness>> {
+    let exprs: Vec<&Expr> = claim.exprs().collect();
+    let with_start = needs_start(&exprs, &claim.given);
+    let first = |far: Given| samples(system, &far, with_start, 2, |_| false).into_iter().next();
+    for Sample { given, state } in far_from_draws(system, &exprs, &claim.given).into_iter().filter_map(first) {
+        match compared(system, closed, &claim.assertion, &given, 1, false).pop() {
+            Some(Ok(Err((component, sides)))) => return Ok(Some(Witness { state, component, values: sides.shown() })),
+            Some(Err(error)) if is_ambiguous(&error) => {
+                return Err(error.remark(format!("at {state}")));
+            }
+            _ => {}
+        }
+    }
+    Ok(None)
 }
 
 fn is_quadrature(kind: &Kind) -> bool {

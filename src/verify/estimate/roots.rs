@@ -15,6 +15,12 @@ const ROUNDS: usize = 30;
 /// While some root has been reached less often, others that are as hard to reach may be missing.
 const FEWEST_HITS: usize = 5;
 const MOST_CENTRES: usize = 6;
+const SEVERAL: &str = "there are several solutions";
+
+/// Whether an estimate failed because a `solve` has more than one value.
+pub fn is_ambiguous(error: &Diagnostic) -> bool {
+    error.message == SEVERAL
+}
 
 /// Residuals and then margins, as functions of the unknowns.
 struct Equations<'f> {
@@ -216,11 +222,7 @@ impl Estimator<'_> {
             let shown = |row: &Vec<Float>| {
                 format!("one is {}", row.iter().map(|own| brief(own.rounded())).collect::<Vec<_>>().join(", "))
             };
-            let error = rows
-                .iter()
-                .take(8)
-                .map(shown)
-                .fold(Diagnostic::input("there are several solutions"), Diagnostic::remark);
+            let error = rows.iter().take(8).map(shown).fold(Diagnostic::input(SEVERAL), Diagnostic::remark);
             return Err(error.hint("choose one with `assume`, or with a guess such as `x ≈ 1`"));
         }
         Ok(rows.concat())

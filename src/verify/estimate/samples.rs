@@ -5,7 +5,7 @@ use rug::{Float, Rational};
 use super::estimator::{PRECISIONS, estimate};
 use crate::derivation::Closed;
 use crate::expr::{Expr, Kind};
-use crate::model::{Assignment, Given, System, Target};
+use crate::model::{Assignment, Coordinate, Given, System, Target};
 use crate::numeric::{Compiler, Ensemble, EnsembleKind, Real, Variable, brief};
 use crate::verify::group::Witness;
 use crate::verify::operators::Agreement;
@@ -17,7 +17,8 @@ const MOST_FAILURES: usize = 3;
 /// Drawn parameters are near 1.
 const FAR: i64 = 32;
 /// Farther out, a difference of positions would lose too many digits.
-const FARTHEST_START: f64 = 1e6;
+const FARTHEST_START: i64 = 1_000_000;
+const FARTHEST_PARAMETER: i64 = 10_000_000_000_000;
 const MOST_VARIED: usize = 12;
 /// The part of the terms to which two values must agree.
 pub const CLOSE: f64 = 1e-20;
@@ -72,33 +73,46 @@ pub fn samples(
 /// The same `where` with values that drawn ones are unlike: each case's, each open parameter very large or small, and
 /// what is open of the start far out.
 /// A block that sticks at every draw has a position that only seems not to depend on its friction.
-pub fn far_from_draws(system: &System, given: &Given) -> Vec<Given> {
+pub fn far_from_draws(system: &System, exprs: &[&Expr], given: &Given) -> Vec<Given> {
+    let reach = reach(system, exprs);
+    let sizes = |most: i64| [FAR].into_iter().chain((reach > FAR).then_some(reach.min(most)));
     let open = system.parameters.iter().map(|own| (Target::Parameter(own.name.clone()), own.positive));
-    let far =
+    let parameters =
         open.filter(|own| given.value_of(&own.0).is_none()).take(MOST_VARIED).flat_map(|(target, is_positive)| {
-            let values = [(FAR, 1), (1, FAR)].into_iter().chain((!is_positive).then_some((-FAR, 1)));
+            let values =
+                move |size: i64| [(size, 1), (1, size)].into_iter().chain((!is_positive).then_some((-size, 1)));
+            let values = sizes(FARTHEST_PARAMETER).flat_map(values);
             values.map(move |value| Given(vec![Assignment { target: target.clone(), value: Expr::number(value) }]))
         });
+    let start = |value: i64| {
+        let targets =
+            |own: &Coordinate| [Target::InitialCoordinate(own.name.clone()), Target::InitialSpeed(own.name.clone())];
+        Given(
+            system
+                .state()
+                .iter()
+                .flat_map(targets)
+                .map(|target| Assignment { target, value: Expr::number(value) })
+                .collect(),
+        )
+    };
+    let has_free_start = given.has_start() && system.ties().next().is_none();
+    let starts = sizes(FARTHEST_START).filter(|_| has_free_start).flat_map(|size| [size, -size]).map(start);
     let adds = |own: &Given| own.0.iter().any(|entry| given.value_of(&entry.target).is_none());
-    let all = system.constants_of_cases().chain(far).chain(far_starts(system, given));
-    all.filter(adds).map(|own| own.overridden_by(given)).collect()
+    system
+        .constants_of_cases()
+        .chain(parameters)
+        .chain(starts)
+        .filter(adds)
+        .map(|own| own.overridden_by(given))
+        .collect()
 }
 
-/// Beyond the numbers of the model too, since a force may change its law at one of those.
-fn far_starts(system: &System, given: &Given) -> Vec<Given> {
-    if !given.has_start() || system.ties().next().is_some() {
-        return Vec::new();
-    }
-    let numbers = Expr::nodes_of(system.formulas()).into_iter().filter_map(|own| Some(own.as_number()?.to_f64().abs()));
-    let reach = (4.0 * numbers.fold(0.0, f64::max)).clamp(FAR as f64, FARTHEST_START) as i64;
-    let start = |value: i64| {
-        let targets = system
-            .state()
-            .iter()
-            .flat_map(|own| [Target::InitialCoordinate, Target::InitialSpeed].map(|target| target(own.name.clone())));
-        Given(targets.map(|target| Assignment { target, value: Expr::number(value) }).collect())
-    };
-    [reach, -reach].into_iter().chain((reach > FAR).then_some(FAR)).map(start).collect()
+/// Beyond each number of the file and its inverse, since a force or a root may change its kind at one of those.
+fn reach(system: &System, exprs: &[&Expr]) -> i64 {
+    let nodes = Expr::nodes_of(system.formulas().chain(exprs.iter().copied()));
+    let sizes = nodes.into_iter().filter_map(|own| Some(own.as_number()?.to_f64().abs())).filter(|size| *size > 0.0);
+    (4.0 * sizes.map(|size| size.max(size.recip())).fold(0.0, f64::max)) as i64
 }
 
 pub fn has_one_start(system: &System, given: &Given) -> bool {
