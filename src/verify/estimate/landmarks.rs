@@ -24,10 +24,13 @@ fn feature(node: &Expr) -> Option<Expr> {
     })
 }
 
+fn is_among(kind: &Kind, coordinates: &[Coordinate]) -> bool {
+    matches!(kind, Kind::Symbol(name) if coordinates.iter().any(|own| own.name == *name))
+}
+
 impl Estimator<'_> {
     /// A coordinate of the chart may move any of the model.
     fn is_moved_by(&self, expr: &Expr, variables: &[Expr]) -> bool {
-        let is_among = |kind: &Kind, all: &[Coordinate]| matches!(kind, Kind::Symbol(name) if all.iter().any(|own| own.name == *name));
         let through_chart =
             self.system.chart.is_some() && variables.iter().any(|own| is_among(own.kind(), self.system.state()));
         expr.contains(|kind| {

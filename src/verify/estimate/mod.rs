@@ -10,6 +10,7 @@ mod landmarks;
 mod operators;
 mod roots;
 mod samples;
+mod starts;
 
 pub use answers::{fill_in, put_numbers};
 pub use claims::{Judgement, judge};

@@ -3,18 +3,16 @@
 use rug::Float;
 
 use super::estimator::{Estimate, Estimator, number, unsettled};
+use super::starts::{STARTS, centres, far_scale, start, start_beside};
 use crate::diagnostic::Diagnostic;
 use crate::expr::quantity::{Calculus, Equation, Order, Problem, Roots};
 use crate::expr::{Expr, Kind};
 use crate::model::{Assignment, Given, Target};
-use crate::numeric::{Curve, Real, Seed, brief, newton};
+use crate::numeric::{Curve, Real, brief, newton};
 
-/// Newton's method is begun from so many places in a round.
-const STARTS: usize = 48;
 const ROUNDS: usize = 30;
 /// While some root has been reached less often, others that are as hard to reach may be missing.
 const FEWEST_HITS: usize = 5;
-const MOST_CENTRES: usize = 6;
 const SEVERAL: &str = "there are several solutions";
 
 /// Whether an estimate failed because a `solve` has more than one value.
@@ -30,48 +28,8 @@ struct Equations<'f> {
     strict: Vec<bool>,
     /// Of the one unknown, if there is just one.
     landmarks: &'f [Float],
-    /// Of the narrow features, if there are several.
+    /// Of the narrow features, if there are several unknowns.
     centres: Vec<Vec<Float>>,
-}
-
-/// The `draw`th place from which to begin Newton's method.
-fn start(draw: usize, count: usize, one: &Float) -> Vec<Float> {
-    let low = if draw.is_multiple_of(2) { 0.0 } else { -3.2 };
-    let seeds = (0..count).map(|index| Seed::default().at(draw).at(index));
-    seeds.map(|seed| one.constant(seed.between(low, 3.2) * seed.at(0).scale(draw % STARTS / 6))).collect()
-}
-
-/// Each power of ten from 10 to 10¹² in turn.
-fn far_scale(draw: usize) -> f64 {
-    10f64.powi(1 + (draw / 4 % 12) as i32)
-}
-
-/// A place beside a centre, at each distance from 1 to 10⁻¹² of its size in turn.
-fn start_beside(centre: &[Float], draw: usize) -> Vec<Float> {
-    let distance = centre.iter().map(Real::magnitude).fold(0.0, f64::max) / 10f64.powf((draw % STARTS) as f64 / 4.0);
-    let offset = |index: usize| distance * Seed::default().at(draw).at(index).between(-1.0, 1.0);
-    centre.iter().enumerate().map(|(index, at)| at.clone() + offset(index)).collect()
-}
-
-/// Common zeros of neighbours among the lines. If those are too few, the other unknowns are 0.
-fn centres(lines: &dyn Fn(&[Float]) -> Vec<Float>, total: usize, count: usize, one: &Float) -> Vec<Vec<Float>> {
-    let mut all: Vec<Vec<Float>> = Vec::new();
-    let choices =
-        (1..=count.min(total)).rev().flat_map(|taken| (0..=total - taken).map(move |first| first..first + taken));
-    for (chosen, turn) in choices.flat_map(|chosen| (0..count).map(move |turn| (chosen.clone(), turn))) {
-        let equations = |point: &[Float]| {
-            let unknowns = point.iter().cycle().skip(turn).cloned();
-            let values: Vec<Float> = lines(point).drain(chosen.clone()).chain(unknowns).take(count).collect();
-            values.iter().all(Real::has_value).then_some(values)
-        };
-        let is_new = |centre: &Vec<Float>| {
-            let is_same = |(a, b): (&Float, &Float)| a.minus(b).magnitude() <= 1e-15 * a.magnitude().max(1e-15);
-            !all.iter().any(|other| other.iter().zip(centre).all(is_same))
-        };
-        let found = newton(&equations, start(turn, count, one)).filter(is_new);
-        all.extend(found.filter(|_| all.len() < MOST_CENTRES));
-    }
-    all
 }
 
 impl Equations<'_> {

@@ -12,6 +12,8 @@ const MOST_AT_ONCE: usize = 10;
 /// For each trial of one variable at a time, a simplex may make so many.
 const SIMPLEX_TRIALS: usize = 3;
 const EDGE_HALVINGS: i32 = 30;
+/// A descent that leads farther from 1 would soon overflow.
+const MOST_DECADES: f64 = 60.0;
 
 #[derive(Clone, Copy)]
 pub enum Shifts {
@@ -145,6 +147,10 @@ impl Search<'_, '_> {
             .iter()
             .zip(parts)
             .for_each(|(variable, part)| self.worst[0].shifts.apply(&mut shifted, *variable, *part));
+        let is_moderate = |own: &Variable| shifted[*own] == 0.0 || shifted[*own].abs().log10().abs() < MOST_DECADES;
+        if !variables.iter().all(is_moderate) {
+            return f64::INFINITY;
+        }
         if variables.len() > 1 {
             self.ranges.pull_inside(&mut shifted, variables);
         }
