@@ -13,6 +13,8 @@ use crate::numeric::graph::{Graph, Id, Images, Node, State, Uses, Variable};
 const MOST_DECADES: f64 = 27.0;
 /// How many decades a search goes beyond the file's numbers.
 const FURTHER_DECADES: f64 = 3.0;
+/// Newton's method can run off so far that no precision resolves an angle, and any formula seems to fail.
+const FARTHEST: f64 = 1e60;
 
 /// The powers of ten, either side of 1, that cover any product or quotient of the largest and the smallest number.
 pub fn decades_of(graph: &Graph) -> i32 {
@@ -84,7 +86,7 @@ impl Landmark {
             let mut exact = state.clone().taken_as_exact();
             let state =
                 self.equations.descend(&mut exact, movable).map_or(state, |_| State { amplitudes: None, ..exact });
-            locus.near(from, state)
+            self.is_moderate(&state).then(|| locus.near(from, state))?
         };
         reach(Movable::Coordinates).or_else(|| reach(Movable::Everything))
     }
@@ -104,6 +106,10 @@ impl Landmark {
             let size = Some(rounded[variable].abs()).filter(|size| *size > 0.0).unwrap_or(1e-9);
             state[variable] = state[variable].clone() + side * size * 1e-28 / (1.0 + 0.7 * index as f64);
         }
-        Some(())
+        self.is_moderate(&state.rounded()).then_some(())
+    }
+
+    fn is_moderate(&self, state: &State<f64>) -> bool {
+        self.variables.iter().all(|variable| state[*variable].abs() < FARTHEST)
     }
 }
