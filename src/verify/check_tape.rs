@@ -192,10 +192,13 @@ impl<'a> CheckTape<'a> {
         let mut failures = Vec::new();
         for [beside, on] in self.tape.on_zeros(ends) {
             let pairs = self.margins_of(&beside).into_iter().zip(self.margins_of(&on)).enumerate();
-            let fails = |(beside, on): (Margin, Margin)| {
-                beside.relative >= -FAILURE_ON_SWITCH && on.relative < -FAILURE_ON_SWITCH
+            let fails = |check: usize, (beside, on): (Margin, Margin)| {
+                // Beside a narrow cusp the terms are so sensitive that a failure passes for rounding.
+                let noise = if self.has_switch(check) { FAILURE_ON_SWITCH } else { 0.0 };
+                beside.relative >= -noise && on.relative < -FAILURE_ON_SWITCH
             };
-            failures.extend(pairs.filter(|(_, (beside, on))| beside.zip(*on).is_some_and(fails)).map(|own| own.0));
+            let failing = pairs.filter(|(check, (beside, on))| beside.zip(*on).is_some_and(|both| fails(*check, both)));
+            failures.extend(failing.map(|own| own.0));
         }
         failures
     }

@@ -29,7 +29,8 @@ impl Tape {
         let runs = ends.map(|state| self.run(state));
         let crosses = |(id, node): &(Id, &Node)| {
             matches!(node, Node::Add(..) | Node::Sub(..) | Node::Variable(_))
-                && (*runs[0].scalar(*id) > 0.0) != (*runs[1].scalar(*id) > 0.0)
+                && *runs[0].scalar(*id) != 0.0
+                && runs[0].scalar(*id).signum() * runs[1].scalar(*id) <= 0.0
         };
         let crossing: Vec<Id> = self.numbered().filter(crosses).map(|(id, _)| id).collect();
         let on_zeros = |(state, values): (_, Values<'_, f64>)| {

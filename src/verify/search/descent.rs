@@ -3,6 +3,7 @@
 use super::simplex;
 use super::starts::{Search, Worst};
 use crate::numeric::{Landmark, PhasePoint, State, Tape, Variable};
+use crate::verify::check_tape::Margin;
 
 /// As a part of each variable.
 const FIRST_STEP: f64 = 0.25;
@@ -11,6 +12,8 @@ const LEAST_STEP: f64 = 1e-14;
 const MOST_AT_ONCE: usize = 10;
 /// For each trial of one variable at a time, a simplex may make so many.
 const SIMPLEX_TRIALS: usize = 3;
+/// A bound that is in truth an equality has only margins below this, which lead nowhere.
+const ROUNDING: f64 = 1e-12;
 const EDGE_HALVINGS: i32 = 30;
 /// A descent that leads farther from 1 would soon overflow.
 const MOST_DECADES: f64 = 60.0;
@@ -122,9 +125,11 @@ impl Search<'_, '_> {
     /// Shifts together the variables that matter, and starts afresh as long as that gains.
     fn descend_at_once(&mut self, variables: &[Variable], mut count: usize) {
         let Some((least, point)) = self.lowest() else { return };
+        let measure = self.worst[0].measure;
         let matters = |own: &Variable| {
-            let change = self.measure_at(&point, &[*own], &[FIRST_STEP]) - least;
-            change.abs() > LEAST_STEP * least.abs()
+            self.margin_at(&point, &[*own], &[FIRST_STEP]).is_none_or(|margin| {
+                margin.relative.abs() > ROUNDING && (measure(margin) - least).abs() > LEAST_STEP * least.abs()
+            })
         };
         let variables: Vec<Variable> = variables.iter().copied().filter(matters).take(MOST_AT_ONCE + 1).collect();
         let mut earlier = f64::INFINITY;
@@ -142,6 +147,10 @@ impl Search<'_, '_> {
 
     /// Infinite where the shifted start has no margin.
     fn measure_at(&mut self, point: &PhasePoint, variables: &[Variable], parts: &[f64]) -> f64 {
+        self.margin_at(point, variables, parts).map_or(f64::INFINITY, self.worst[0].measure)
+    }
+
+    fn margin_at(&mut self, point: &PhasePoint, variables: &[Variable], parts: &[f64]) -> Option<Margin> {
         let mut shifted = point.state.clone();
         variables
             .iter()
@@ -149,14 +158,14 @@ impl Search<'_, '_> {
             .for_each(|(variable, part)| self.worst[0].shifts.apply(&mut shifted, *variable, *part));
         let is_moderate = |own: &Variable| shifted[*own] == 0.0 || shifted[*own].abs().log10().abs() < MOST_DECADES;
         if !variables.iter().all(is_moderate) {
-            return f64::INFINITY;
+            return None;
         }
         if variables.len() > 1 {
             self.ranges.pull_inside(&mut shifted, variables);
         }
         let margins = self.try_changed(point, |state| variables.iter().for_each(|own| state[*own] = shifted[*own]));
         let worst = &self.worst[0];
-        let measures = margins.iter().filter_map(|margins| margins.get(worst.index).copied().flatten());
-        measures.map(worst.measure).fold(f64::INFINITY, f64::min)
+        let own = margins.iter().filter_map(|margins| margins.get(worst.index).copied().flatten());
+        own.min_by(|a, b| (worst.measure)(*a).total_cmp(&(worst.measure)(*b)))
     }
 }

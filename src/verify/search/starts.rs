@@ -48,6 +48,8 @@ pub(super) struct Search<'a, 'b> {
     pub ranges: Ranges,
     pub brief: Length,
     pub landmarks: Vec<Landmark>,
+    /// Whether the `where` itself starts at an unstable rest. One that the search comes upon is not nudged.
+    nudges: bool,
 }
 
 /// Whether these starts differ in nothing that the nodes, the motion or the assumed ranges depend on.
@@ -126,6 +128,7 @@ pub fn search(compiler: &mut Compiler, examiner: &mut Examiner, claims: &[usize]
         false_alarms: 0,
         worst: (0..checks.len()).map(worst).collect(),
         landmarks: Vec::new(),
+        nudges: ensemble.departures(&starts[0]).iter().any(PhasePoint::is_nudged),
         checks: &checks,
         examiner,
     };
@@ -193,7 +196,9 @@ impl Search<'_, '_> {
         if self.is_over() {
             return all;
         }
-        for departure in self.examiner.ensemble.departures(start) {
+        let mut departures = self.examiner.ensemble.departures(start);
+        departures.retain(|own| self.nudges || !own.is_nudged());
+        for departure in departures {
             let margins = match &mut self.follower {
                 Some(follower) => follower.follow(self.examiner, &departure, length),
                 None => self.test(&departure),
